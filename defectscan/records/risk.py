@@ -1,0 +1,26 @@
+"""The risk of a change. Its JSON form is published, so names here are a contract."""
+
+from msgspec import Struct
+
+
+class RiskyPlace(Struct, frozen=True):
+    """The part of a change that lies in one function, or in one file outside its functions."""
+
+    path: str
+    line: int  # its first changed line, after the change; 0 in a file that was deleted
+    function: str | None
+    share: float  # of the change's risk
+
+
+class ChangeRisk(Struct, frozen=True, kw_only=True):
+    """Sizes count scanned code, without comments, layout and lines that only moved."""
+
+    risk: float  # the chance that a fix within a year is traced back to the change
+    # The share of the project's recent changes with a lower risk. None if it has too few.
+    higher_than: float | None
+    reasons: tuple[str, ...]
+    places: tuple[RiskyPlace, ...]  # the riskiest few, in order; none if no code changed
+    files: int
+    lines_added: int
+    lines_removed: int
+    tests_changed: bool
