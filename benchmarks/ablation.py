@@ -19,8 +19,8 @@ from defectscan.evaluation.figures import FIGURES, Outcome
 from defectscan.models import engine
 from defectscan.models.prior import Prior, levelled
 from defectscan.models.ridge import probability
+from defectscan.records.arrays import Floats
 from defectscan.records.features import density_of
-from defectscan.records.ledger import Floats
 
 DATES = 5
 LESSONS = 3

@@ -10,8 +10,9 @@ from defectscan.history.timeline import position_at
 from defectscan.models.prior import Teacher
 from defectscan.pipeline.past import Past
 from defectscan.pipeline.project import Request, open_project
+from defectscan.records.arrays import Floats
 from defectscan.records.dates import YEAR
-from defectscan.records.ledger import Census, Floats, Ledger
+from defectscan.records.ledger import Census, Ledger
 from defectscan.records.settings import Settings
 from defectscan.repository import log
 

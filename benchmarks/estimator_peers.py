@@ -25,7 +25,7 @@ from sslearn import wrapper
 from threadpoolctl import threadpool_limits
 
 from defectscan.models import CoTraining, TriTraining
-from defectscan.models.base import Estimator
+from defectscan.models.learners.base import Estimator
 from defectscan.study.datasets import Dataset, read_datasets
 from defectscan.study.design import Columns
 from defectscan.study.splits import fold

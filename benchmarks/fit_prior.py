@@ -26,8 +26,8 @@ from defectscan.models.prior import (
 )
 from defectscan.models.ridge import Ridge
 from defectscan.pipeline.learning import score_functions
+from defectscan.records.arrays import Floats
 from defectscan.records.features import Basis, Table
-from defectscan.records.ledger import Floats
 
 PENALTY = 200
 # Past this many fixed modules, a year's weight grows slowly, lest two or three projects rule.

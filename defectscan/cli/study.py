@@ -111,7 +111,7 @@ def study(
     for style, file in destinations:
         write(_rendered(result, style, is_terminal=not file and sys.stdout.isatty()), file)
     if figures:
-        from defectscan.study.figures import draw
+        from defectscan.study.charts import draw
 
         for name, content in draw(result).items():
             write(content, figures / name)

@@ -16,9 +16,9 @@ from defectscan.evaluation.trials import OURS, SIZE, Replay, replay_dates
 from defectscan.models.prior import load_prior
 from defectscan.pipeline.past import Past
 from defectscan.pipeline.project import Project
+from defectscan.records.arrays import Floats
 from defectscan.records.backtest import Backtest, Estimate, FileResult, RuleResult, Trial
 from defectscan.records.dates import DAY, iso_date
-from defectscan.records.ledger import Floats
 
 RESAMPLES = 200
 FEWEST_FIXED_AT_A_DATE = 5

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from defectscan.records.ledger import Floats, Ints
+from defectscan.records.arrays import Floats, Ints
 
 TOP = 20
 SHARES_OF_LINES = (0.05, 0.10, 0.20)

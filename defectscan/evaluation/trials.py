@@ -13,11 +13,11 @@ from defectscan.history.lineage import Lineage
 from defectscan.history.timeline import position_at
 from defectscan.pipeline.assessing import Assessment, assess_afresh
 from defectscan.pipeline.past import Past
+from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.dates import DAY, YEAR, iso_date
 from defectscan.records.features import Scored, density_of, expected_fixes
 from defectscan.records.history import CommitNode, Timeline
 from defectscan.records.labels import Tracker
-from defectscan.records.ledger import Flags, Floats, Ints
 from defectscan.snapshot import listing
 
 OURS = "defectscan"

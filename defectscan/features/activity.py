@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from defectscan.features.code import column, sums
+from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.dates import YEAR
-from defectscan.records.ledger import UNCOMMITTED, Census, Events, Flags, Floats, Ints, Ledger
+from defectscan.records.ledger import UNCOMMITTED, Census, Events, Ledger
 
 _MONTHS_APART = 2**16  # more months, and more authors, than any history has
 _AUTHORS_APART = 2**32

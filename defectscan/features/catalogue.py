@@ -9,8 +9,9 @@ import numpy as np
 from defectscan.features.activity import Activity, Commits
 from defectscan.features.code import Code, sums
 from defectscan.features.heat import Heat
+from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.features import Idea, expected_fixes
-from defectscan.records.ledger import Census, Flags, Floats, Ints, Ledger
+from defectscan.records.ledger import Census, Ledger
 
 _A_SWEEP = 25  # functions in one commit
 _A_FEW_FILES = 3

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from defectscan.records.ledger import Floats, Ints
+from defectscan.records.arrays import Floats, Ints
 from defectscan.records.source import Source
 
 # In the training repositories, fixes grow a little more slowly than lines.

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from defectscan.features.code import Code, sums
-from defectscan.records.ledger import Floats, Ints
+from defectscan.records.arrays import Floats, Ints
 
 # Imagined average functions that each estimate starts from, so that small groups stay near zero.
 _OWN_BALLAST = 3

@@ -8,8 +8,9 @@ import numpy as np
 from defectscan.features.activity import Activity
 from defectscan.features.catalogue import OF_FILES, OF_FUNCTIONS, Evidence, Feature
 from defectscan.features.code import column, sums
+from defectscan.records.arrays import Floats
 from defectscan.records.features import Basis, Facts, Table
-from defectscan.records.ledger import Census, Floats, Ledger
+from defectscan.records.ledger import Census, Ledger
 from defectscan.records.source import Function
 
 YOUNG_YEARS = 0.75

@@ -1,21 +1,21 @@
-"""Semi-supervised classifiers for scikit-learn, and base learners for them.
+"""The models. A default scan uses only the modules at this level, which need numpy alone.
 
-The semi-supervised ones read -1 in `y` as unlabelled. All load on first use, since a default scan
-needs only this package's numpy modules and scikit-learn is slow to import.
+`estimators/` and `learners/` are scikit-learn classifiers, named here and loaded on first use, since
+scikit-learn is slow to import. The semi-supervised ones read -1 in `y` as unlabelled.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from defectscan.models.c45 import C45
-    from defectscan.models.co_training import CoTraining
-    from defectscan.models.cst_voting import CSTVoting
-    from defectscan.models.ripper import Ripper
-    from defectscan.models.rocus import Rocus
-    from defectscan.models.self_training import SelfTraining
-    from defectscan.models.tabular import Encoded
-    from defectscan.models.tri_training import TriTraining
+    from defectscan.models.estimators.co_training import CoTraining
+    from defectscan.models.estimators.cst_voting import CSTVoting
+    from defectscan.models.estimators.rocus import Rocus
+    from defectscan.models.estimators.self_training import SelfTraining
+    from defectscan.models.estimators.tri_training import TriTraining
+    from defectscan.models.learners.c45 import C45
+    from defectscan.models.learners.ripper import Ripper
+    from defectscan.models.learners.tabular import Encoded
 
 __all__ = [
     "C45",
@@ -29,14 +29,14 @@ __all__ = [
 ]
 
 _MODULES = {
-    "C45": "c45",
-    "CSTVoting": "cst_voting",
-    "CoTraining": "co_training",
-    "Encoded": "tabular",
-    "Ripper": "ripper",
-    "Rocus": "rocus",
-    "SelfTraining": "self_training",
-    "TriTraining": "tri_training",
+    "C45": "learners.c45",
+    "CSTVoting": "estimators.cst_voting",
+    "CoTraining": "estimators.co_training",
+    "Encoded": "learners.tabular",
+    "Ripper": "learners.ripper",
+    "Rocus": "estimators.rocus",
+    "SelfTraining": "estimators.self_training",
+    "TriTraining": "estimators.tri_training",
 }
 
 

@@ -8,14 +8,11 @@ stratified, so that no member misses the rare class, and a member keeps its proj
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+from defectscan.records.arrays import Flags, Floats, Ints
 
 CHANCE_ERROR = 0.5
 
@@ -42,7 +39,7 @@ Learner = Callable[[Rows, M | None], M]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Hyperparameters:
     """The committee's settings. The first four defaults are the paper's."""
 
     size: int = 6
@@ -56,7 +53,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Turn:
+class RocusStep:
     """What the rest of the committee offered one member in one round."""
 
     round: int
@@ -74,7 +71,7 @@ class Committee(Generic[M]):
 
     members: tuple[M, ...]
     projections: tuple[Floats | None, ...]
-    turns: tuple[Turn, ...]
+    steps: tuple[RocusStep, ...]
 
     def log_odds(self, X: Floats) -> Floats:
         """A row for each member, without offsets."""
@@ -84,10 +81,10 @@ class Committee(Generic[M]):
 
 def train_committee(
     X: Floats,
-    y: NDArray[Any],
+    y: Flags,
     unlabelled: Floats,
     learner: Learner[M],
-    plan: Plan,
+    hyper: Hyperparameters,
     *,
     weight: Floats | None = None,
     offset: Floats | None = None,
@@ -105,14 +102,14 @@ def train_committee(
     )
     if unlabelled_offset is None:
         unlabelled_offset = np.zeros(len(unlabelled))
-    return _Training(labelled, unlabelled, unlabelled_offset, learner, plan).run()
+    return _Training(labelled, unlabelled, unlabelled_offset, learner, hyper).run()
 
 
 def affordable_size(error: float, size: int, last_error: float, last_size: int) -> int:
     """How many of `size` pseudo-labels a member may learn from; 0 means that it must not refit.
 
     The condition is error / last_error < last_size / size < 1: more pseudo-labels than last time,
-    yet fewer wrong ones expected. A first lesson has no size to compare with and is taken whole.
+    yet fewer wrong ones expected. A first refit has no size to compare with, and takes them all.
     """
     if error >= last_error:
         return 0
@@ -122,8 +119,8 @@ def affordable_size(error: float, size: int, last_error: float, last_size: int) 
 
 
 @dataclass
-class _Pupil(Generic[M]):
-    """A member in training, its current votes, and the last lesson that it took."""
+class _MemberState(Generic[M]):
+    """A member in training, its current votes, and the error and size of its last refit."""
 
     member: M
     projection: Floats | None
@@ -135,35 +132,40 @@ class _Pupil(Generic[M]):
 
 class _Training(Generic[M]):
     def __init__(
-        self, labelled: Rows, unlabelled: Floats, offset: Floats, learner: Learner[M], plan: Plan
+        self,
+        labelled: Rows,
+        unlabelled: Floats,
+        offset: Floats,
+        learner: Learner[M],
+        hyper: Hyperparameters,
     ) -> None:
         self.labelled = labelled
         self.unlabelled = unlabelled
         self.unlabelled_offset = offset
         self.learner = learner
-        self.plan = plan
-        self.random = np.random.default_rng(plan.seed)
+        self.hyper = hyper
+        self.random = np.random.default_rng(hyper.seed)
         self.minority_label = 2 * int(labelled.positive.sum()) <= len(labelled.positive)
 
     def run(self) -> Committee[M]:
-        pupils = [self._bagged_pupil() for _ in range(self.plan.size)]
-        turns: list[Turn] = []
-        for number in range(1, self.plan.max_rounds + 1 if len(self.unlabelled) else 0):
+        states = [self._bagged() for _ in range(self.hyper.size)]
+        steps: list[RocusStep] = []
+        for number in range(1, self.hyper.max_rounds + 1 if len(self.unlabelled) else 0):
             # Teachers vote as they stood when the round began, so their order does not matter.
-            teachers = list(pupils)
-            for index, pupil in enumerate(teachers):
+            teachers = list(states)
+            for index, state in enumerate(teachers):
                 others = teachers[:index] + teachers[index + 1 :]
-                pupils[index], turn = self._teach(pupil, others, number, index)
-                turns.append(turn)
-            if not any(turn.refitted for turn in turns[-len(pupils) :]):
+                states[index], step = self._update(state, others, number, index)
+                steps.append(step)
+            if not any(step.refitted for step in steps[-len(states) :]):
                 break
         return Committee(
-            tuple(pupil.member for pupil in pupils),
-            tuple(pupil.projection for pupil in pupils),
-            tuple(turns),
+            tuple(state.member for state in states),
+            tuple(state.projection for state in states),
+            tuple(steps),
         )
 
-    def _bagged_pupil(self) -> _Pupil[M]:
+    def _bagged(self) -> _MemberState[M]:
         rows, projection = self.labelled, self._random_projection()
         draws = np.zeros(len(rows.X))
         for group in np.flatnonzero(rows.positive), np.flatnonzero(~rows.positive):
@@ -171,71 +173,75 @@ class _Training(Generic[M]):
         bag = np.flatnonzero(draws)
         X = _project(rows.X, projection)
         sample = Rows(X[bag], rows.positive[bag], (rows.weight * draws)[bag], rows.offset[bag])
-        return self._pupil(self.learner(sample, None), projection, X)
+        return self._with_votes(self.learner(sample, None), projection, X)
 
     def _random_projection(self) -> Floats | None:
-        if self.plan.projection is None:
+        if self.hyper.projection is None:
             return None
         features = self.labelled.X.shape[1]
-        shape = features, max(1, round(self.plan.projection * features))
+        shape = features, max(1, round(self.hyper.projection * features))
         directions = self.random.standard_normal(shape)
         directions /= np.linalg.norm(directions, axis=0)
         return directions.astype(np.result_type(self.labelled.X, np.float32))
 
-    def _pupil(self, member: M, projection: Floats | None, projected: Floats) -> _Pupil[M]:
+    def _with_votes(
+        self, member: M, projection: Floats | None, projected: Floats
+    ) -> _MemberState[M]:
         on_labelled = member.log_odds(projected) + self.labelled.offset
         on_unlabelled = self.unlabelled_offset
         if len(self.unlabelled):
             on_unlabelled = on_unlabelled + member.log_odds(_project(self.unlabelled, projection))
-        cutoff = self.plan.cutoff
-        return _Pupil(member, projection, on_labelled > cutoff, on_unlabelled > cutoff)
+        cutoff = self.hyper.cutoff
+        return _MemberState(member, projection, on_labelled > cutoff, on_unlabelled > cutoff)
 
-    def _teach(
-        self, pupil: _Pupil[M], teachers: list[_Pupil[M]], number: int, index: int
-    ) -> tuple[_Pupil[M], Turn]:
+    def _update(
+        self, state: _MemberState[M], teachers: list[_MemberState[M]], number: int, index: int
+    ) -> tuple[_MemberState[M], RocusStep]:
         error = self._error(teachers)
-        label, confident = self._verdict([teacher.unlabelled_votes for teacher in teachers])
+        label, confident = self._vote([teacher.unlabelled_votes for teacher in teachers])
         minority = np.flatnonzero(confident & (label == self.minority_label))
         majority = np.flatnonzero(confident & (label != self.minority_label))
-        if self.plan.ratio:
-            majority = self._sample(majority, int(len(minority) / self.plan.ratio))
+        if self.hyper.ratio:
+            majority = self._sample(majority, int(len(minority) / self.hyper.ratio))
         offered = len(minority) + len(majority)
-        size = affordable_size(error, offered, pupil.error, pupil.size)
+        size = affordable_size(error, offered, state.error, state.size)
         if size:
             # Rounding in the minority's favour keeps the ratio.
             minority = self._sample(minority, -(-size * len(minority) // offered))
             majority = self._sample(majority, size - len(minority))
-            pupil = self._refit(pupil, np.concatenate([minority, majority]), label)
-            pupil.error, pupil.size = error, size
+            state = self._refit(state, np.concatenate([minority, majority]), label)
+            state.error, state.size = error, size
         agreed = int(confident.sum())
-        return pupil, Turn(number, index, error, agreed, len(minority), len(majority), size > 0)
+        return state, RocusStep(
+            number, index, error, agreed, len(minority), len(majority), size > 0
+        )
 
-    def _verdict(self, votes: list[Flags]) -> tuple[Flags, Flags]:
+    def _vote(self, votes: list[Flags]) -> tuple[Flags, Flags]:
         """The teachers' label for each row, and whether enough of them agree on it."""
-        ayes = np.sum(votes, axis=0)
-        agreeing = np.maximum(ayes, len(votes) - ayes)
-        return 2 * ayes > len(votes), agreeing > self.plan.threshold * len(votes)
+        positive = np.sum(votes, axis=0)
+        agreeing = np.maximum(positive, len(votes) - positive)
+        return 2 * positive > len(votes), agreeing > self.hyper.threshold * len(votes)
 
-    def _error(self, teachers: list[_Pupil[M]]) -> float:
-        label, confident = self._verdict([teacher.labelled_votes for teacher in teachers])
+    def _error(self, teachers: list[_MemberState[M]]) -> float:
+        label, confident = self._vote([teacher.labelled_votes for teacher in teachers])
         weight = self.labelled.weight * confident
         total = weight.sum()
         wrong = weight[label != self.labelled.positive].sum()
         return float(wrong / total) if total else CHANCE_ERROR
 
-    def _sample(self, rows: Indices, size: int) -> Indices:
+    def _sample(self, rows: Ints, size: int) -> Ints:
         return rows if size >= len(rows) else self.random.choice(rows, size, replace=False)
 
-    def _refit(self, pupil: _Pupil[M], chosen: Indices, label: Flags) -> _Pupil[M]:
-        rows, projection = self.labelled, pupil.projection
-        lesson = Rows(
+    def _refit(self, state: _MemberState[M], chosen: Ints, label: Flags) -> _MemberState[M]:
+        rows, projection = self.labelled, state.projection
+        training = Rows(
             np.vstack([_project(X, projection) for X in (rows.X, self.unlabelled[chosen])]),
             np.concatenate([rows.positive, label[chosen]]),
-            np.concatenate([rows.weight, np.full(len(chosen), self.plan.pseudo_weight)]),
+            np.concatenate([rows.weight, np.full(len(chosen), self.hyper.pseudo_weight)]),
             np.concatenate([rows.offset, self.unlabelled_offset[chosen]]),
         )
-        member = self.learner(lesson, pupil.member)
-        return self._pupil(member, projection, lesson.X[: len(rows.X)])
+        member = self.learner(training, state.member)
+        return self._with_votes(member, projection, training.X[: len(rows.X)])
 
 
 def _project(X: Floats, projection: Floats | None) -> Floats:

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defectscan.models.committee import Flags, Floats, Plan, Rows, train_committee
+from defectscan.models.committee import Hyperparameters, Rows, train_committee
 from defectscan.models.prior import levelled
 from defectscan.models.ridge import Ridge, collapse
+from defectscan.records.arrays import Flags, Floats
 from defectscan.records.settings import ModelName
 
 SEED = 0
 # A repository's few hundred fixes should nudge a prior that rests on thousands, not replace it.
 MEMBER = Ridge(penalty=300, balanced=False)
-COMMITTEE = Plan(size=6, max_rounds=3, pseudo_weight=0.2, cutoff=-0.5, seed=SEED)
+COMMITTEE = Hyperparameters(size=6, max_rounds=3, pseudo_weight=0.2, cutoff=-0.5, seed=SEED)
 # Log-odds from the mean. A unanimous vote on a few fixes is not the certainty that it seems.
 _SUREST = 5
 
@@ -33,7 +34,7 @@ def adapt(
     unlabelled: Floats,
     expected_share: float,
     steady: Flags,
-    plan: Plan = COMMITTEE,
+    plan: Hyperparameters = COMMITTEE,
     member: Ridge = MEMBER,
 ) -> Floats:
     """Rocus, with each member a correction to the `prior` weights. Returns the new weights.
@@ -63,7 +64,7 @@ def learn_afresh(
 
     The weights are the linear model nearest to the engine, which is what reasons are drawn from.
     """
-    from defectscan.models.catalogue import build
+    from defectscan.models.estimators.catalogue import build
 
     X = np.vstack([*(lesson.X for lesson in lessons), unlabelled]).astype(np.float64)
     fixed = np.concatenate([lesson.fixed for lesson in lessons])

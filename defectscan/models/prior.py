@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 
 from defectscan.errors import ConfigError
-from defectscan.models.committee import Floats
 from defectscan.models.ridge import probability
+from defectscan.records.arrays import Floats
 
 SHIPPED = Path(__file__).with_name("prior.json")
 FORMAT_VERSION = 1

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defectscan.models.committee import Committee, Floats, Rows
+from defectscan.models.committee import Committee, Rows
+from defectscan.records.arrays import Floats
 
 MAX_STEPS = 50
 # Newton's method squares its error each step, so after a step that promised less than this gain

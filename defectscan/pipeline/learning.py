@@ -11,8 +11,8 @@ from defectscan.features.tables import Description
 from defectscan.models import engine
 from defectscan.models.prior import Model, Models, Prior, Term, levelled
 from defectscan.models.ridge import probability
+from defectscan.records.arrays import Flags, Floats
 from defectscan.records.features import Scored, Table
-from defectscan.records.ledger import Flags, Floats
 from defectscan.records.settings import ModelName
 
 # With fewer of either class, an engine has nothing to go on. Rocus has its prior to lean on.

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from defectscan.ranking.reasons import Reasons
+from defectscan.records.arrays import Flags
 from defectscan.records.dates import iso_date
 from defectscan.records.features import Scores, density_of
 from defectscan.records.history import overload_numbers
-from defectscan.records.ledger import Flags
 from defectscan.records.report import Level, Movement, Order, PastFix, RankedFile, RankedFunction
 
 _FIXES_LISTED = 3

@@ -6,9 +6,9 @@ from math import exp, floor
 
 import numpy as np
 
+from defectscan.records.arrays import Floats, Ints
 from defectscan.records.dates import iso_date
 from defectscan.records.features import Idea, Scores
-from defectscan.records.ledger import Floats, Ints
 from defectscan.records.report import Factor, Level
 
 _MOST_REASONS = 3

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from defectscan.records.ledger import Entry, Events, Flags, Floats, Ints
+from defectscan.records.arrays import Flags, Floats, Ints
+from defectscan.records.ledger import Entry, Events
 from defectscan.records.report import Level
 from defectscan.records.source import Source
 

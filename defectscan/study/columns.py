@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 import numpy as np
 
-from defectscan.models.committee import Floats
+from defectscan.records.arrays import Floats
 from defectscan.study.arff import Attribute
 from defectscan.study.numbers import is_number, parse_number
 from defectscan.tables import Table

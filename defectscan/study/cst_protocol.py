@@ -6,11 +6,11 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC
 
 from defectscan.models import C45, CSTVoting, Encoded, Ripper
-from defectscan.models.base import Estimator
-from defectscan.models.semi_supervised import SEED_LIMIT, UNLABELLED, seeded_clone
+from defectscan.models.estimators.semi_supervised import SEED_LIMIT, UNLABELLED, seeded_clone
+from defectscan.models.learners.base import Estimator
 from defectscan.study.datasets import Dataset
 from defectscan.study.design import LearnerName
-from defectscan.study.protocol import Protocol, Scores, Trial
+from defectscan.study.protocol import Protocol, Task, TaskResult
 from defectscan.study.splits import fold
 
 METHODS = {
@@ -22,12 +22,12 @@ METHODS = {
 }
 
 
-def run(dataset: Dataset, trial: Trial) -> Scores:
-    split = fold(dataset.y, trial.split, trial.splits, np.random.default_rng(trial.seed))
-    random = np.random.default_rng([trial.seed, 1, trial.split])
-    train, y = dataset.X[split.train], split.hidden_labels(dataset.y, trial.percent)
+def run(dataset: Dataset, task: Task) -> TaskResult:
+    split = fold(dataset.y, task.split, task.splits, np.random.default_rng(task.seed))
+    random = np.random.default_rng([task.seed, 1, task.split])
+    train, y = dataset.X[split.train], split.hidden_labels(dataset.y, task.percent)
     test, known = dataset.X[split.test], y != UNLABELLED
-    learner = base_learner(trial.learner, dataset.nominal, int(known.sum()))
+    learner = base_learner(task.learner, dataset.nominal, int(known.sum()))
     seed = int(random.integers(SEED_LIMIT))
     voting = CSTVoting(learner, refit_after=0, random_state=seed).fit(train, y)
     predictions = {

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from defectscan.errors import TableError
-from defectscan.models.committee import Floats, Indices
+from defectscan.records.arrays import Floats, Ints
 from defectscan.study.arff import Attribute, is_arff, parse_arff
 from defectscan.study.columns import Column, is_missing, read_column
 from defectscan.study.design import Columns
@@ -44,7 +44,7 @@ class Dataset:
     X: Floats
     target: str
     classes: tuple[str, ...]
-    y: Indices
+    y: Ints
     notes: tuple[str, ...]
 
 

@@ -1,4 +1,4 @@
-"""Runs trials on this machine's cores or on a Dask cluster, with the same results either way."""
+"""Runs tasks on this machine's cores or on a Dask cluster, with the same results either way."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -14,20 +14,20 @@ from threadpoolctl import ThreadpoolController
 from defectscan.errors import DefectscanError
 from defectscan.study.datasets import Dataset
 from defectscan.study.extras import require
-from defectscan.study.protocol import Scores, Trial
+from defectscan.study.protocol import Task, TaskResult
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 60
 
-Run = Callable[[Dataset, Trial], Scores]
-Outcome = tuple[str, Trial, Scores]  # with the data set's name
+Run = Callable[[Dataset, Task], TaskResult]
+Outcome = tuple[str, Task, TaskResult]  # with the data set's name
 
 
 def on_cores(
-    run: Run, datasets: Sequence[Dataset], trials: Sequence[Trial], jobs: int | None
+    run: Run, datasets: Sequence[Dataset], tasks: Sequence[Task], jobs: int | None
 ) -> Iterator[Outcome]:
-    """Each trial on each data set, as it finishes. Without `jobs`, every core works."""
-    work = (delayed(_outcome)(run, dataset, trial) for dataset in datasets for trial in trials)
+    """Each task on each data set, as it finishes. Without `jobs`, every core works."""
+    work = (delayed(_outcome)(run, dataset, task) for dataset in datasets for task in tasks)
     try:
         yield from Parallel(jobs or -1, return_as="generator_unordered")(work)
     except BrokenExecutor as error:
@@ -37,7 +37,7 @@ def on_cores(
 
 
 def on_cluster(
-    run: Run, datasets: Sequence[Dataset], trials: Sequence[Trial], address: str
+    run: Run, datasets: Sequence[Dataset], tasks: Sequence[Task], address: str
 ) -> Iterator[Outcome]:
     """As `on_cores`. Dask's own interface is used, since its joblib backend shows no progress."""
     require("distributed", "--scheduler")
@@ -54,12 +54,12 @@ def on_cluster(
     with client:
         try:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
-            # Each data set crosses the network once, rather than once for every trial.
+            # Each data set crosses the network once, rather than once for every task.
             shared = [client.submit(_same, dataset, pure=False) for dataset in datasets]
             futures = [
-                client.submit(_outcome, run, dataset, trial, pure=False)
+                client.submit(_outcome, run, dataset, task, pure=False)
                 for dataset in shared
-                for trial in trials
+                for task in tasks
             ]
             for future in dask.as_completed(futures, loop=client.loop):
                 yield future.result()
@@ -74,13 +74,13 @@ def _same(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def _outcome(run: Run, dataset: Dataset, trial: Trial) -> Outcome:
-    # Sums split between threads round differently, so each trial keeps to one.
+def _outcome(run: Run, dataset: Dataset, task: Task) -> Outcome:
+    # Sums split between threads round differently, so each task keeps to one.
     with _thread_pools().limit(limits=1), warnings.catch_warnings(), np.errstate(all="ignore"):
-        # The network is refitted a hundred times a trial, so it gets few iterations on purpose.
+        # The network is refitted a hundred times a task, so it gets few iterations on purpose.
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return dataset.name, trial, run(dataset, trial)
+        return dataset.name, task, run(dataset, task)
 
 
 @cache

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from defectscan.study.datasets import Dataset
 from defectscan.study.design import LearnerName
 
-Scores = dict[str, dict[str, float]]  # by measure, then by method
+TaskResult = dict[str, dict[str, float]]  # by measure, then by method
 
 
-class Trial(NamedTuple):
+class Task(NamedTuple):
     """One unit of work. Its result depends on nothing else but the data set."""
 
     percent: float
@@ -20,7 +20,7 @@ class Trial(NamedTuple):
 
 
 class Protocol(NamedTuple):
-    run: Callable[[Dataset, Trial], Scores]
+    run: Callable[[Dataset, Task], TaskResult]
     description: str  # with {splits} for their number
     methods: dict[str, str]
     control: str

@@ -8,7 +8,7 @@ import msgspec
 from defectscan.reports import View
 from defectscan.reports.markdown import escaped
 from defectscan.reports.text.page import BOLD, Page
-from defectscan.study.results import Comparison, RankTest, Study
+from defectscan.study.results import MethodComparison, RankTest, Study
 
 ALPHA = 0.05
 
@@ -65,9 +65,9 @@ def outline(study: Study) -> Iterator[Section]:
             yield from (_details(study, title, comparison) for comparison in comparisons)
 
 
-def by_subject(study: Study) -> dict[str, list[Comparison]]:
+def by_subject(study: Study) -> dict[str, list[MethodComparison]]:
     """Comparisons that differ only in the share of labels, under a title such as "AUC"."""
-    subjects: dict[str, list[Comparison]] = {}
+    subjects: dict[str, list[MethodComparison]] = {}
     for each in study.comparisons:
         title = f"{each.measure} with {each.learner}" if each.learner else each.measure
         subjects.setdefault(title, []).append(each)
@@ -85,7 +85,7 @@ def _datasets(study: Study) -> Section:
     return Section("Data sets", [heading, *rows], notes)
 
 
-def _details(study: Study, subject: str, comparison: Comparison) -> Section:
+def _details(study: Study, subject: str, comparison: MethodComparison) -> Section:
     def row(label: str, figures: Mapping[str, float], style: str) -> list[str]:
         cells = (format(figures[name], style) if name in figures else "" for name in study.methods)
         return [label, *cells]

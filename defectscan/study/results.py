@@ -26,7 +26,7 @@ class RankTest(Struct, frozen=True, kw_only=True):
     adjusted_p: dict[str, float]
 
 
-class Comparison(Struct, frozen=True, kw_only=True):
+class MethodComparison(Struct, frozen=True, kw_only=True):
     """The methods on one measure, with one share of labels and one base learner."""
 
     measure: str
@@ -48,4 +48,4 @@ class Study(Struct, frozen=True, kw_only=True):
     control: str
     methods: dict[str, str]  # each name and what it stands for
     datasets: list[DatasetSummary]
-    comparisons: list[Comparison]
+    comparisons: list[MethodComparison]

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import roc_curve
+from sklearn.metrics import f1_score, roc_auc_score, roc_curve
 from sklearn.naive_bayes import GaussianNB
 
 from defectscan.errors import TableError
-from defectscan.models.committee import Flags, Floats, Indices
-from defectscan.models.logistic import logistic
-from defectscan.models.rocus import LogScale, Rocus
-from defectscan.models.semi_supervised import SEED_LIMIT, UNLABELLED
+from defectscan.models.estimators.rocus import LogScale, Rocus
+from defectscan.models.estimators.semi_supervised import SEED_LIMIT, UNLABELLED
+from defectscan.models.learners.logistic import logistic
+from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.study.datasets import Dataset
-from defectscan.study.protocol import Protocol, Scores, Trial
+from defectscan.study.protocol import Protocol, Task, TaskResult
 from defectscan.study.splits import holdout
 from defectscan.tables import find_columns
 
@@ -49,10 +48,10 @@ def prepared(dataset: Dataset, defective: str | None) -> Dataset:
     return replace(dataset, classes=dataset.classes[::-1], y=1 - dataset.y)
 
 
-def run(dataset: Dataset, trial: Trial) -> Scores:
-    random = np.random.default_rng([trial.seed, trial.split])
+def run(dataset: Dataset, task: Task) -> TaskResult:
+    random = np.random.default_rng([task.seed, task.split])
     split = holdout(dataset.y, TEST_SHARE, random)
-    y, truth = split.hidden_labels(dataset.y, trial.percent), dataset.y[split.test] == 1
+    y, truth = split.hidden_labels(dataset.y, task.percent), dataset.y[split.test] == 1
     train, test = _numeric(dataset, split.train, split.test)
     verdicts = {
         name: (chance, chance > 0.5)
@@ -61,19 +60,10 @@ def run(dataset: Dataset, trial: Trial) -> Scores:
     if dataset.size is not None:
         verdicts["size"] = _by_size(train[:, dataset.size], y, test[:, dataset.size])
     return {
-        "AUC": {name: auc(truth, score) for name, (score, _) in verdicts.items()},
-        "F-measure": {name: f_measure(truth, flags) for name, (_, flags) in verdicts.items()},
+        "AUC": {name: float(roc_auc_score(truth, score)) for name, (score, _) in verdicts.items()},
+        "F-measure": {name: float(f1_score(truth, flags)) for name, (_, flags) in verdicts.items()},
         "recall": {name: float(flags[truth].mean()) for name, (_, flags) in verdicts.items()},
     }
-
-
-def auc(truth: Flags, score: Floats) -> float:
-    positives, negatives = int(truth.sum()), int((~truth).sum())
-    return float(rankdata(score)[truth].mean() - (positives + 1) / 2) / negatives
-
-
-def f_measure(truth: Flags, flagged: Flags) -> float:
-    return float(2 * (truth & flagged).sum() / (truth.sum() + flagged.sum()))
 
 
 def _defective_class(dataset: Dataset, given: str | None) -> int:
@@ -89,7 +79,7 @@ def _defective_class(dataset: Dataset, given: str | None) -> int:
     )
 
 
-def _numeric(dataset: Dataset, train: Indices, test: Indices) -> tuple[Floats, Floats]:
+def _numeric(dataset: Dataset, train: Ints, test: Ints) -> tuple[Floats, Floats]:
     """Numbers keep their places. The training rows alone decide the categories and the medians."""
     numbers, nominal = dataset.X.copy(), list(dataset.nominal)
     indicators = []
@@ -103,7 +93,7 @@ def _numeric(dataset: Dataset, train: Indices, test: Indices) -> tuple[Floats, F
     return imputer.transform(X[train]), imputer.transform(X[test])
 
 
-def _chances(train: Floats, y: Indices, test: Floats, seed: int) -> Iterator[tuple[str, Floats]]:
+def _chances(train: Floats, y: Ints, test: Floats, seed: int) -> Iterator[tuple[str, Floats]]:
     known, scale = y != UNLABELLED, LogScale.of(train)
     supervised = {
         "logistic": logistic(10, class_weight="balanced", max_iter=1000),
@@ -123,7 +113,7 @@ def _chances(train: Floats, y: Indices, test: Floats, seed: int) -> Iterator[tup
             yield name + suffix, model.fit(train, y).predict_proba(test)[:, 1]
 
 
-def _by_size(train: Floats, y: Indices, test: Floats) -> tuple[Floats, Flags]:
+def _by_size(train: Floats, y: Ints, test: Floats) -> tuple[Floats, Flags]:
     known = y != UNLABELLED
     false_alarms, recall, cuts = roc_curve(y[known], train[known])
     return test, test >= cuts[np.argmax(recall - false_alarms)]

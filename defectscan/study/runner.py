@@ -1,4 +1,4 @@
-"""Plans a study's trials, has them run, and sums them up."""
+"""Plans a study's tasks, has them run, and sums them up."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
@@ -11,8 +11,8 @@ from defectscan.study import cst_protocol, rocus_protocol
 from defectscan.study.datasets import Dataset, read_datasets
 from defectscan.study.design import Design, ProtocolName
 from defectscan.study.execution import on_cluster, on_cores
-from defectscan.study.protocol import Protocol, Scores, Trial
-from defectscan.study.results import Comparison, DatasetSummary, Study
+from defectscan.study.protocol import Protocol, Task, TaskResult
+from defectscan.study.results import DatasetSummary, MethodComparison, Study
 from defectscan.study.significance import rank_test, wins
 
 PROTOCOLS = {"rocus": rocus_protocol.PROTOCOL, "cst-voting": cst_protocol.PROTOCOL}
@@ -26,7 +26,7 @@ def run_study(
     scheduler: str | None = None,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Study:
-    """Raises DefectscanError, before any trial runs, if a table or the design cannot be used."""
+    """Raises DefectscanError, before any task runs, if a table or the design cannot be used."""
     progress("Reading the data sets")
     datasets = read_datasets(files, design.columns)
     name = design.protocol or _suited_protocol(datasets, design)
@@ -40,25 +40,25 @@ def run_study(
         )
     )
     groups = [
-        [Trial(percent, learner, split, splits, design.seed) for split in range(splits)]
+        [Task(percent, learner, split, splits, design.seed) for split in range(splits)]
         for learner, percent in settings
     ]
-    trials = [trial for group in groups for trial in group]
+    tasks = [task for group in groups for task in group]
     outcomes = (
-        on_cluster(protocol.run, datasets, trials, scheduler)
+        on_cluster(protocol.run, datasets, tasks, scheduler)
         if scheduler
-        else on_cores(protocol.run, datasets, trials, jobs)
+        else on_cores(protocol.run, datasets, tasks, jobs)
     )
     scores = {}
-    for done, (dataset, trial, found) in enumerate(outcomes, start=1):
-        scores[dataset, trial] = found
-        progress(f"Trial {done:,} of {len(datasets) * len(trials):,}: {dataset}")
+    for done, (dataset, task, found) in enumerate(outcomes, start=1):
+        scores[dataset, task] = found
+        progress(f"Task {done:,} of {len(datasets) * len(tasks):,}: {dataset}")
 
     comparisons = [
         comparison
         for group in groups
         for comparison in _comparisons(
-            protocol, group[0], [[scores[each.name, trial] for trial in group] for each in datasets]
+            protocol, group[0], [[scores[each.name, task] for task in group] for each in datasets]
         )
     ]
     return Study(
@@ -100,8 +100,8 @@ def _prepared(
 
 
 def _comparisons(
-    protocol: Protocol, setting: Trial, found: Sequence[Sequence[Scores]]
-) -> Iterator[Comparison]:
+    protocol: Protocol, setting: Task, found: Sequence[Sequence[TaskResult]]
+) -> Iterator[MethodComparison]:
     """One for each measure. `found` is by data set, then by split."""
     for measure in found[0][0]:
         # A method that some data set cannot run, for lack of a size column, is left out.
@@ -114,7 +114,7 @@ def _comparisons(
         rivals = {
             method: each for method, each in scores.items() if method not in protocol.unranked
         }
-        yield Comparison(
+        yield MethodComparison(
             measure=measure,
             percent_labelled=setting.percent,
             learner=setting.learner,

@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.stats import chi2, norm, rankdata
 
-from defectscan.models.committee import Floats
+from defectscan.records.arrays import Floats
 from defectscan.study.results import RankTest
 
-DIGITS = 10  # Scores that are equal but for rounding error must count as ties.
+DIGITS = 10  # TaskResult that are equal but for rounding error must count as ties.
 
 
 def wins(scores: Mapping[str, Sequence[float]]) -> dict[str, int]:

@@ -12,9 +12,9 @@ from sklearn.datasets import load_iris
 from sklearn.neighbors import KNeighborsClassifier
 
 from defectscan.models import C45, Encoded, Ripper
-from defectscan.models.c45 import extra_errors
-from defectscan.models.ripper import Condition
-from defectscan.models.ripper_rules import exception_bits, rule_bits
+from defectscan.models.learners.c45 import extra_errors
+from defectscan.models.learners.ripper import Condition
+from defectscan.models.learners.ripper_rules import exception_bits, rule_bits
 
 SUNNY, OVERCAST, RAINY = 0, 1, 2
 # Quinlan's weather data: outlook, temperature, humidity, windy, and whether to play.

@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from defectscan.models.catalogue import build
+from defectscan.models.estimators.catalogue import build
 from defectscan.records.settings import ModelName
 from tests.models.samples import clusters, keeping
 

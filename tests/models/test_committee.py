@@ -4,13 +4,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from defectscan.models.committee import Plan, affordable_size, train_committee
+from defectscan.models.committee import Hyperparameters, affordable_size, train_committee
 from defectscan.models.ridge import Ridge, collapse
 from tests.models.samples import clusters
 
 X, Y = clusters(0, (510, 90), features=6, gap=0.8)
 LABELLED = 200
-PLAN = Plan(pseudo_weight=0.25)
+PLAN = Hyperparameters(pseudo_weight=0.25)
 
 
 def traced(plan=PLAN, y=Y, **extras):
@@ -43,8 +43,8 @@ def test_each_member_sees_its_own_projection_onto_two_thirds_as_many_unit_vector
 def test_a_member_is_refitted_on_what_the_rest_of_the_committee_agrees_on():
     committee, fits = traced()
     first = [member for _, member in fits[:6]]
-    assert all(turn.refitted for turn in committee.turns[:6])
-    for turn, (rows, _) in zip(committee.turns[:6], fits[6:12], strict=True):
+    assert all(turn.refitted for turn in committee.steps[:6])
+    for turn, (rows, _) in zip(committee.steps[:6], fits[6:12], strict=True):
         others = [index for index in range(6) if index != turn.member]
         ayes = sum(first[i].log_odds(X @ committee.projections[i]) > 0 for i in others)
         sure, label = (ayes >= 4) | (ayes <= 1), ayes >= 4
@@ -74,7 +74,7 @@ def test_pseudo_labels_keep_the_class_ratio_whichever_class_is_rare(ratio, rare)
 
 
 def test_without_under_sampling_every_confident_row_is_taken():
-    for turn in traced(replace(PLAN, ratio=0))[0].turns[:6]:
+    for turn in traced(replace(PLAN, ratio=0))[0].steps[:6]:
         assert turn.minority + turn.majority == turn.confident
         assert turn.majority > 2 * turn.minority
 
@@ -83,11 +83,11 @@ def test_later_refits_need_more_rows_and_fewer_errors_and_that_ends_the_rounds()
     steps = []
     for seed in range(10):
         committee, fits = traced(replace(PLAN, seed=seed))
-        assert len(fits) == 6 + sum(turn.refitted for turn in committee.turns)
-        assert not any(turn.refitted for turn in committee.turns[-6:])
-        assert committee.turns[-1].round < PLAN.max_rounds
+        assert len(fits) == 6 + sum(turn.refitted for turn in committee.steps)
+        assert not any(turn.refitted for turn in committee.steps[-6:])
+        assert committee.steps[-1].round < PLAN.max_rounds
         for member in range(6):
-            steps += pairwise(turn for turn in committee.turns[member::6] if turn.refitted)
+            steps += pairwise(turn for turn in committee.steps[member::6] if turn.refitted)
     assert steps
     for old, new in steps:
         assert (
@@ -116,7 +116,7 @@ def test_the_refit_condition_sub_samples_only_where_that_makes_it_hold(lesson, l
 
 @pytest.mark.parametrize("rounds", [0, 1])
 def test_rounds_are_capped(rounds):
-    assert len(traced(replace(PLAN, max_rounds=rounds))[0].turns) == 6 * rounds
+    assert len(traced(replace(PLAN, max_rounds=rounds))[0].steps) == 6 * rounds
 
 
 def test_members_have_little_to_add_to_an_offset_that_is_right():
@@ -127,5 +127,5 @@ def test_members_have_little_to_add_to_an_offset_that_is_right():
 
 
 def test_without_labelled_rows_the_offset_stands():
-    model = collapse(train_committee(X[:0], Y[:0], X, Ridge(), Plan()))
+    model = collapse(train_committee(X[:0], Y[:0], X, Ridge(), Hyperparameters()))
     assert not model.log_odds(X).any()

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.tree import DecisionTreeClassifier
 
 from defectscan.models import C45, CoTraining, CSTVoting, SelfTraining, TriTraining
-from defectscan.models.semi_supervised import majority_vote
+from defectscan.models.estimators.semi_supervised import majority_vote
 from tests.models.samples import Diarist, clusters, keeping
 
 X, TRUTH = clusters(0, (300, 100), gap=1.2)
@@ -83,15 +83,15 @@ def test_views_can_be_named_and_categorical_columns_follow_into_them():
 def test_tri_training_teaches_each_member_what_the_other_two_agree_on():
     model = TriTraining(Diarist(), random_state=0).fit(X, Y)
     first = [GaussianNB().fit(*member.fits_[0]).predict(X) for member in model.estimators_]
-    assert all(lesson.taken for lesson in model.history_[:3])
-    for lesson, member in zip(model.history_, model.estimators_, strict=False):
-        one, other = first[lesson.member - 1], first[lesson.member - 2]
+    assert all(step.taken for step in model.history_[:3])
+    for step, member in zip(model.history_, model.estimators_, strict=False):
+        one, other = first[step.member - 1], first[step.member - 2]
         agreed = one == other
-        assert lesson.error == pytest.approx(np.mean((one != Y)[agreed & (Y != -1)]))
-        assert lesson.offered == np.sum(agreed & (Y == -1))
+        assert step.error == pytest.approx(np.mean((one != Y)[agreed & (Y != -1)]))
+        assert step.offered == np.sum(agreed & (Y == -1))
         rows, labels = member.fits_[1]
         taught = np.abs(rows[40:, :1] - X[:, 0]).argmin(axis=1)
-        assert len(set(taught)) == lesson.taken
+        assert len(set(taught)) == step.taken
         assert (agreed & (Y == -1))[taught].all()
         assert (labels[40:] == one[taught]).all()
 
@@ -102,9 +102,9 @@ def test_tri_training_sub_samples_so_that_the_expected_errors_fall():
         blurred, truth = clusters(seed, gap=0.3)
         model = TriTraining(DecisionTreeClassifier(min_samples_leaf=2), random_state=seed)
         history = model.fit(blurred, keeping(truth, 40)).history_
-        assert not any(lesson.taken for lesson in history[-3:])
+        assert not any(step.taken for step in history[-3:])
         for member in range(3):
-            steps += pairwise(lesson for lesson in history[member::3] if lesson.taken)
+            steps += pairwise(step for step in history[member::3] if step.taken)
     assert any(new.taken < new.offered for _, new in steps)
     for old, new in steps:
         assert new.taken > old.taken

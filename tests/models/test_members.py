@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.ensemble import AdaBoostClassifier
 
-from defectscan.models.committee import Plan, Rows, train_committee
-from defectscan.models.logistic import logistic
+from defectscan.models.committee import Hyperparameters, Rows, train_committee
+from defectscan.models.learners.logistic import logistic
+from defectscan.models.learners.stumps import AdaBoost
 from defectscan.models.ridge import Ridge, collapse, probability, recentre
-from defectscan.models.stumps import AdaBoost
 from tests.models.samples import clusters
 
 X, Y = clusters(0, (170, 30), gap=1)
@@ -35,7 +35,7 @@ def test_ridge_cancels_an_offset_however_wrong(offset):
 
 
 def test_a_collapsed_committee_gives_its_members_mean_log_odds():
-    committee = train_committee(X[:100], Y[:100], X[100:], Ridge(), Plan())
+    committee = train_committee(X[:100], Y[:100], X[100:], Ridge(), Hyperparameters())
     assert collapse(committee).log_odds(X) == pytest.approx(committee.log_odds(X).mean(axis=0))
 
 

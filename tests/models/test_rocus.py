@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import brier_score_loss, recall_score
 
-from defectscan.models import Rocus, rocus
+from defectscan.models import Rocus
+from defectscan.models.estimators import rocus
 from tests.models.samples import Diarist, clusters, keeping
 
 LOGS, TRUTH = clusters(0, (900, 100), features=6, gap=0.8)

@@ -2,13 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import f1_score, roc_auc_score
 
 from defectscan.errors import DefectscanError
 from defectscan.study import rocus_protocol
 from defectscan.study.datasets import read_dataset
 from defectscan.study.design import Columns, Design
-from defectscan.study.protocol import Trial
+from defectscan.study.protocol import Task
 from defectscan.study.runner import run_study
 from defectscan.study.splits import fold, holdout
 
@@ -31,13 +30,6 @@ def test_a_holdout_keeps_labels_for_a_share_of_each_class_and_at_least_one():
     assert (more[few >= 0] == Y[split.train][few >= 0]).all()
 
 
-def test_auc_and_f_measure_agree_with_scikit_learn():
-    random = np.random.default_rng(0)
-    truth, score = random.random(99) < 0.3, random.integers(5, size=99)
-    assert rocus_protocol.auc(truth, score) == pytest.approx(roc_auc_score(truth, score))
-    assert rocus_protocol.f_measure(truth, score > 2) == pytest.approx(f1_score(truth, score > 2))
-
-
 def test_defect_data_gets_the_rocus_protocol(defects):
     seen = []
     study = run_study(defects[:2], Design(percents=(40,), splits=2), jobs=1, progress=seen.append)
@@ -48,7 +40,7 @@ def test_defect_data_gets_the_rocus_protocol(defects):
     assert auc.means["rocus"] == pytest.approx(np.mean(auc.scores["rocus"]))
     assert set(auc.test.adjusted_p) == set(auc.means) - {"rocus"}
     assert (study.datasets[0].defective, study.datasets[0].classes) == ("Y", {"N": 64, "Y": 16})
-    assert seen[-1] == "Trial 4 of 4: project1"
+    assert seen[-1] == "Task 4 of 4: project1"
 
 
 def test_a_data_sets_figures_do_not_depend_on_its_company(defects):
@@ -64,9 +56,7 @@ def test_nothing_can_be_learnt_from_shuffled_labels(defects):
     aucs = []
     for seed in range(6):
         shuffled = replace(dataset, y=np.random.default_rng(seed).permutation(dataset.y))
-        aucs.append(
-            list(rocus_protocol.run(shuffled, Trial(100, None, 0, 1, seed))["AUC"].values())
-        )
+        aucs.append(list(rocus_protocol.run(shuffled, Task(100, None, 0, 1, seed))["AUC"].values()))
     assert np.mean(aucs, axis=0).max() < 0.7
 
 

@@ -6,14 +6,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.semi_supervised import SelfTrainingClassifier
 
-from defectscan.models.base import Estimator, Seed
-from defectscan.models.committee import Floats, Indices
-from defectscan.models.semi_supervised import (
+from defectscan.models.estimators.semi_supervised import (
     UNLABELLED,
     SemiSupervised,
-    class_scores,
     seeded_clone,
 )
+from defectscan.models.learners.base import Estimator, Seed, class_scores
+from defectscan.records.arrays import Floats, Ints
 
 
 class SelfTraining(SemiSupervised):
@@ -48,7 +47,7 @@ class SelfTraining(SemiSupervised):
         self.max_rounds = max_rounds
         self.random_state = random_state
 
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None:
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None:
         self._require("threshold", 0, 1)
         self._require("max_rounds", 0, whole=True)
         learner = seeded_clone(self._learner(), random)
@@ -72,7 +71,7 @@ class _Scored(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(self, learner: Estimator) -> None:
         self.learner = learner
 
-    def fit(self, X: Floats, y: Indices) -> Self:
+    def fit(self, X: Floats, y: Ints) -> Self:
         self.classes_ = self.learner.fit(X, y).classes_
         return self
 

@@ -7,25 +7,25 @@ from functools import cached_property
 import numpy as np
 from sklearn import config_context
 
-from defectscan.models.base import Estimator, Seed
-from defectscan.models.committee import CHANCE_ERROR, Floats, Indices, affordable_size
-from defectscan.models.semi_supervised import (
+from defectscan.models.committee import CHANCE_ERROR, affordable_size
+from defectscan.models.estimators.semi_supervised import (
     UNLABELLED,
     SemiSupervised,
-    class_scores,
     majority_vote,
     seeded_clone,
 )
+from defectscan.models.learners.base import Estimator, Seed, class_scores
+from defectscan.records.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TriTrainingStep:
     """What the other two members offered one member in one round."""
 
     round: int
     member: int
     error: float  # Their error on the labelled rows that they agree on.
-    offered: int  # Unlabelled rows that they agree on; 0 if the error ruled a lesson out.
+    offered: int  # Unlabelled rows that they agree on; 0 if the error ruled a refit out.
     taken: int  # How many of those it was refitted on; 0 if it was left as it was.
 
 
@@ -46,7 +46,7 @@ class TriTraining(SemiSupervised):
     Attributes
     ----------
     estimators_ : the three members, which number classes by their place in `classes_`.
-    history_ : a `Lesson` for each member in each round.
+    history_ : a `TriTrainingStep` for each member in each round.
     """
 
     def __init__(
@@ -56,31 +56,31 @@ class TriTraining(SemiSupervised):
         self.max_rounds = max_rounds
         self.random_state = random_state
 
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None:
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None:
         self._require("max_rounds", 0, whole=True)
         known = y != UNLABELLED
         data = _Data(X[known], y[known], X[~known])
         learner = self._learner()
         members = [_bagged(seeded_clone(learner, random), data, random) for _ in range(3)]
-        self.history_: list[Lesson] = []
+        self.history_: list[TriTrainingStep] = []
         # The first fits have checked the learners' parameters.
         with config_context(skip_parameter_validation=True):
             for number in range(1, 1 if known.all() else self.max_rounds + 1):
                 members = self._run_round(number, members, random)
-                if not any(lesson.taken for lesson in self.history_[-3:]):
+                if not any(step.taken for step in self.history_[-3:]):
                     break
         self.estimators_ = [member.learner for member in members]
 
     def _run_round(
         self, number: int, members: list["_Member"], random: np.random.Generator
     ) -> list["_Member"]:
-        # All three lessons are drawn up before any member changes.
+        # All three offers are made before any member changes.
         offers = [
             member.offer(members[index - 1], members[index - 2], random)
             for index, member in enumerate(members)
         ]
         self.history_ += [
-            Lesson(number, index, offer.error, offer.offered, len(offer.rows))
+            TriTrainingStep(number, index, offer.error, offer.offered, len(offer.rows))
             for index, offer in enumerate(offers)
         ]
         return [member.taught(offer) for member, offer in zip(members, offers, strict=True)]
@@ -92,7 +92,7 @@ class TriTraining(SemiSupervised):
 @dataclass(frozen=True)
 class _Data:
     X: Floats
-    y: Indices
+    y: Ints
     unlabelled: Floats
 
 
@@ -100,13 +100,13 @@ class _Data:
 class _Offer:
     error: float
     offered: int
-    rows: Indices
-    labels: Indices
+    rows: Ints
+    labels: Ints
 
 
 @dataclass
 class _Member:
-    """A fitted learner and its last lesson. Predicting is the slow part, so it happens once."""
+    """A fitted learner and its last refit. Predicting is the slow part, so it happens once."""
 
     learner: Estimator
     data: _Data
@@ -114,11 +114,11 @@ class _Member:
     size: int = 0
 
     @cached_property
-    def on_labelled(self) -> Indices:
+    def on_labelled(self) -> Ints:
         return np.asarray(self.learner.predict(self.data.X))
 
     @cached_property
-    def on_unlabelled(self) -> Indices:
+    def on_unlabelled(self) -> Ints:
         return np.asarray(self.learner.predict(self.data.unlabelled))
 
     def offer(self, first: "_Member", second: "_Member", random: np.random.Generator) -> _Offer:
@@ -128,7 +128,7 @@ class _Member:
         if error >= self.error:
             return _Offer(error, 0, np.arange(0), np.arange(0))
         rows = np.flatnonzero(first.on_unlabelled == second.on_unlabelled)
-        # Before its first lesson, the paper credits a member with the least size that can grow.
+        # Before its first refit, the paper credits a member with the least size that can grow.
         last_size = self.size or math.floor(error / (self.error - error) + 1)
         size = affordable_size(error, len(rows), self.error, last_size)
         chosen = rows if size == len(rows) else random.choice(rows, size, replace=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defectscan.models.committee import Flags, Floats
+from defectscan.records.arrays import Flags, Floats
 
 SURPLUS_BITS = 64  # Rules are added until the description is this much longer than the best.
 

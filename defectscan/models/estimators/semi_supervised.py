@@ -13,15 +13,13 @@ from sklearn.metrics import accuracy_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_random_state, get_tags
-from sklearn.utils.extmath import softmax
 from sklearn.utils.validation import column_or_1d
 
-from defectscan.models.base import Classifier, Estimator, Seed
-from defectscan.models.committee import Flags, Floats, Indices
+from defectscan.models.learners.base import Classifier, Estimator, Seed
+from defectscan.records.arrays import Flags, Floats, Ints
 
 UNLABELLED = -1
 SEED_LIMIT = 2**31 - 1
-MARGIN_SCALE = 3.0  # Makes a row on the edge of an SVM's margin 95% sure.
 
 
 class SemiSupervised(Classifier):
@@ -40,7 +38,7 @@ class SemiSupervised(Classifier):
         predicted = self.predict(X)[known]
         return float(accuracy_score(_natural(labels[known]), predicted, sample_weight=weight))
 
-    def _number_classes(self, y: NDArray[Any]) -> Indices:
+    def _number_classes(self, y: NDArray[Any]) -> Ints:
         known = ~_is_unlabelled(y)
         numbers = np.full(len(y), UNLABELLED)
         if known.any():
@@ -53,7 +51,7 @@ class SemiSupervised(Classifier):
             )
         return numbers
 
-    def _fit(self, X: Floats, y: Indices) -> None:
+    def _fit(self, X: Floats, y: Ints) -> None:
         self.fill_values_ = None if self._passes_missing_on() else _medians(X)
         seed = check_random_state(self.random_state).randint(SEED_LIMIT)
         # X was checked on the way in, and members are fitted dozens of times.
@@ -85,25 +83,13 @@ class SemiSupervised(Classifier):
         return has_imputer or bool(get_tags(learner).input_tags.allow_nan)
 
     @abstractmethod
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None: ...
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None: ...
 
 
 def seeded_clone(learner: Estimator, random: np.random.Generator) -> Estimator:
     """An unfitted copy whose every `random_state`, however deeply nested, is drawn afresh."""
     names = [name for name in learner.get_params() if name.split("__")[-1] == "random_state"]
     return clone(learner).set_params(**{name: int(random.integers(SEED_LIMIT)) for name in names})
-
-
-def class_scores(learner: Estimator, X: Floats) -> Floats:
-    """A learner's probabilities or, if it has none, shares that rank its margins or votes alike."""
-    if hasattr(learner, "predict_proba"):
-        return np.asarray(learner.predict_proba(X))
-    if not hasattr(learner, "decision_function"):
-        return np.asarray(learner.predict(X)[:, None] == learner.classes_, dtype=float)
-    margins = learner.decision_function(X)
-    if margins.ndim == 1:
-        margins = np.column_stack([np.zeros_like(margins), margins])
-    return np.asarray(softmax(MARGIN_SCALE * margins))
 
 
 def majority_vote(scores: Sequence[Floats]) -> Floats:

@@ -3,12 +3,12 @@
 import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 
-from defectscan.models.base import Estimator, Seed
-from defectscan.models.co_training import CoTraining, Views
-from defectscan.models.committee import Floats, Indices
-from defectscan.models.self_training import SelfTraining
-from defectscan.models.semi_supervised import SEED_LIMIT, SemiSupervised, majority_vote
-from defectscan.models.tri_training import TriTraining
+from defectscan.models.estimators.co_training import CoTraining, Views
+from defectscan.models.estimators.self_training import SelfTraining
+from defectscan.models.estimators.semi_supervised import SEED_LIMIT, SemiSupervised, majority_vote
+from defectscan.models.estimators.tri_training import TriTraining
+from defectscan.models.learners.base import Estimator, Seed
+from defectscan.records.arrays import Floats, Ints
 
 
 class CSTVoting(SemiSupervised):
@@ -56,7 +56,7 @@ class CSTVoting(SemiSupervised):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None:
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None:
         # The voters see a bare matrix, so columns go to them by position.
         views = None if self.views is None else [self._columns(v, "each view") for v in self.views]
         learner = self._learner()

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from sklearn.utils import check_random_state
 
-from defectscan.models.base import Columns, Seed
-from defectscan.models.committee import Flags, Floats, Indices
-from defectscan.models.ripper_rules import RuleLearner, Test
-from defectscan.models.tabular import TableLearner
+from defectscan.models.learners.base import Columns, Seed
+from defectscan.models.learners.ripper_rules import RuleLearner, Test
+from defectscan.models.learners.tabular import TableLearner
+from defectscan.records.arrays import Flags, Floats, Ints
 
 _COMPARE: dict[str, Callable[[Floats, float], Flags]] = {
     "<=": np.less_equal,
@@ -31,7 +31,7 @@ class Rule:
     """`counts` holds the training rows of each class that this was the first rule to cover."""
 
     conditions: tuple[Condition, ...]
-    counts: Indices
+    counts: Ints
 
 
 class Ripper(TableLearner):
@@ -69,7 +69,7 @@ class Ripper(TableLearner):
         self.categorical_features = categorical_features
         self.random_state = random_state
 
-    def _fit(self, X: Floats, y: Indices) -> None:
+    def _fit(self, X: Floats, y: Ints) -> None:
         self._require("folds", 2, whole=True)
         self._require("min_covered", 1, whole=True)
         self._require("optimisations", 0, whole=True)

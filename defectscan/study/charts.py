@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from defectscan.reports.wording import printable
 from defectscan.study.report import by_subject
-from defectscan.study.results import Comparison, Study
+from defectscan.study.results import MethodComparison, Study
 
 LEAST_SPOKES = 3  # With fewer data sets a radar has no area.
 # Names are users' text rather than formulas, and equal studies give equal files.
@@ -33,7 +33,7 @@ def draw(study: Study) -> dict[str, bytes]:
     return files
 
 
-def _means(study: Study, comparisons: Sequence[Comparison]) -> Figure:
+def _means(study: Study, comparisons: Sequence[MethodComparison]) -> Figure:
     figure = Figure((7, 4.5), layout="constrained")
     axes = figure.add_subplot(xlabel="Labelled", ylabel=comparisons[0].measure)
     percents = [each.percent_labelled for each in comparisons]
@@ -45,7 +45,7 @@ def _means(study: Study, comparisons: Sequence[Comparison]) -> Figure:
     return figure
 
 
-def _radars(study: Study, comparisons: Sequence[Comparison]) -> Figure:
+def _radars(study: Study, comparisons: Sequence[MethodComparison]) -> Figure:
     figure = Figure((5.5 * len(comparisons), 7), layout="constrained")
     angles = np.linspace(0, 2 * np.pi, len(study.datasets) + 1)
     lowest = min(min(scores) for each in comparisons for scores in each.scores.values())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defectscan.models.committee import Floats, Indices
+from defectscan.records.arrays import Floats, Ints
 
 TOLERANCE = 1e-6
 
@@ -16,7 +16,7 @@ TOLERANCE = 1e-6
 class Cases(NamedTuple):
     """The rows at a node. A row's weight is below 1 once a missing value has divided it."""
 
-    rows: Indices
+    rows: Ints
     weight: Floats
 
 
@@ -62,8 +62,8 @@ class Splitter:
     def __init__(
         self,
         X: Floats,
-        y: Indices,
-        numeric: Indices,
+        y: Ints,
+        numeric: Ints,
         categories: Mapping[int, Floats],
         min_leaf: int,
     ) -> None:

@@ -9,15 +9,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
+from sklearn.utils.extmath import softmax
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from defectscan.models.committee import Floats, Indices
+from defectscan.records.arrays import Floats, Ints
 
 # scikit-learn publishes no types, and any object with its methods will do.
 Estimator = Any
 Columns = Sequence[int] | Sequence[str] | NDArray[Any]
 Seed = int | np.random.RandomState | None
+
+MARGIN_SCALE = 3.0  # Makes a row on the edge of an SVM's margin 95% sure.
 
 
 class Classifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
@@ -49,7 +52,7 @@ class Classifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ig
             validate_data(self, X, reset=False, dtype=np.float64, ensure_all_finite="allow-nan")
         )
 
-    def _number_classes(self, y: NDArray[Any]) -> Indices:
+    def _number_classes(self, y: NDArray[Any]) -> Ints:
         check_classification_targets(y)
         self.classes_, numbers = np.unique(y, return_inverse=True)
         return np.asarray(numbers)
@@ -61,7 +64,7 @@ class Classifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ig
             span = f"of at least {low}" if high == np.inf else f"from {low} to {high}"
             raise ValueError(f"{type(self).__name__}: {name} must be {kind} {span}, not {value!r}.")
 
-    def _columns(self, columns: Columns, parameter: str) -> Indices:
+    def _columns(self, columns: Columns, parameter: str) -> Ints:
         """Positions of columns that were given by position, by name or as a mask."""
         given, every = np.asarray(columns), np.arange(self.n_features_in_)
         if given.dtype == bool and given.shape == every.shape:
@@ -76,7 +79,19 @@ class Classifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ig
         return np.array([known[column] for column in given.tolist()], dtype=np.intp)
 
     @abstractmethod
-    def _fit(self, X: Floats, y: Indices) -> None: ...
+    def _fit(self, X: Floats, y: Ints) -> None: ...
 
     @abstractmethod
     def _predict_proba(self, X: Floats) -> Floats: ...
+
+
+def class_scores(learner: Estimator, X: Floats) -> Floats:
+    """A learner's probabilities or, if it has none, shares that rank its margins or votes alike."""
+    if hasattr(learner, "predict_proba"):
+        return np.asarray(learner.predict_proba(X))
+    if not hasattr(learner, "decision_function"):
+        return np.asarray(learner.predict(X)[:, None] == learner.classes_, dtype=float)
+    margins = learner.decision_function(X)
+    if margins.ndim == 1:
+        margins = np.column_stack([np.zeros_like(margins), margins])
+    return np.asarray(softmax(MARGIN_SCALE * margins))

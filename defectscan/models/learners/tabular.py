@@ -3,9 +3,8 @@
 import numpy as np
 from sklearn.base import clone
 
-from defectscan.models.base import Classifier, Columns, Estimator
-from defectscan.models.committee import Floats, Indices
-from defectscan.models.semi_supervised import class_scores
+from defectscan.models.learners.base import Classifier, Columns, Estimator, class_scores
+from defectscan.records.arrays import Floats, Ints
 
 
 class TableLearner(Classifier):
@@ -23,7 +22,7 @@ class TableLearner(Classifier):
             [column for column in range(X.shape[1]) if column not in self.categories_], dtype=int
         )
 
-    def _category_tests(self) -> tuple[Indices, Floats]:
+    def _category_tests(self) -> tuple[Ints, Floats]:
         """A column and a value for each category that was seen."""
         columns = [column for column, values in self.categories_.items() for _ in values]
         return np.array(columns, dtype=int), np.concatenate([[], *self.categories_.values()])
@@ -47,7 +46,7 @@ class Encoded(TableLearner):
         self.estimator = estimator
         self.categorical_features = categorical_features
 
-    def _fit(self, X: Floats, y: Indices) -> None:
+    def _fit(self, X: Floats, y: Ints) -> None:
         self._learn_categories(X)
         numbers = X[:, self.numeric_]
         self.low_ = np.fmin.reduce(numbers)

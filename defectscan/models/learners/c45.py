@@ -7,10 +7,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from defectscan.models.base import Columns
-from defectscan.models.c45_splits import Cases, Split, Splitter
-from defectscan.models.committee import Floats, Indices
-from defectscan.models.tabular import TableLearner
+from defectscan.models.learners.base import Columns
+from defectscan.models.learners.c45_splits import Cases, Split, Splitter
+from defectscan.models.learners.tabular import TableLearner
+from defectscan.records.arrays import Floats, Ints
 
 MAX_DEPTH = 100  # Keeps growing and pickling within Python's recursion limit.
 PRUNING_MARGIN = 0.1  # A simpler tree wins unless it is worse by this many estimated errors.
@@ -60,7 +60,7 @@ class C45(TableLearner):
         self.min_leaf = min_leaf
         self.categorical_features = categorical_features
 
-    def _fit(self, X: Floats, y: Indices) -> None:
+    def _fit(self, X: Floats, y: Ints) -> None:
         self._require("confidence", 1e-6, 0.5)
         self._require("min_leaf", 1, whole=True)
         self._learn_categories(X)

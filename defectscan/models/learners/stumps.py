@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from defectscan.models.committee import Floats, Indices, Rows
+from defectscan.models.committee import Rows
+from defectscan.records.arrays import Floats, Ints
 
 MAX_CUTS = 255  # With more rows than this, only evenly spaced ranks are tried as thresholds.
 TINY = 1e-10
@@ -70,7 +71,7 @@ def _cuts(X: Floats) -> Floats:
     return np.asarray((values[:, ranks] + values[:, ranks + 1]) / 2)
 
 
-def _cells(rows: Rows, cuts: Floats) -> Indices:
+def _cells(rows: Rows, cuts: Floats) -> Ints:
     """Where each value falls in a flat table of class by feature by interval between cuts."""
     features, intervals = len(cuts), cuts.shape[1] + 1
     interval = np.array([np.searchsorted(*pair) for pair in zip(cuts, rows.X.T, strict=True)])
@@ -78,7 +79,7 @@ def _cells(rows: Rows, cuts: Floats) -> Indices:
     return np.asarray(line * intervals + interval).ravel()
 
 
-def _best_stump(cuts: Floats, cells: Indices, weight: Floats) -> Stump:
+def _best_stump(cuts: Floats, cells: Ints, weight: Floats) -> Stump:
     """The purest split, with each side voting +1 or -1 for its heavier class."""
     features, intervals = len(cuts), cuts.shape[1] + 1
     table = np.bincount(cells, np.tile(weight, features), 2 * features * intervals)

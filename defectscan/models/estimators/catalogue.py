@@ -1,12 +1,12 @@
 """The estimators behind `--model`, set up for a scan's tens of thousands of standardised rows."""
 
-from defectscan.models.base import Classifier
-from defectscan.models.co_training import CoTraining
-from defectscan.models.cst_voting import CSTVoting
-from defectscan.models.logistic import logistic
-from defectscan.models.rocus import Rocus
-from defectscan.models.self_training import SelfTraining
-from defectscan.models.tri_training import TriTraining
+from defectscan.models.estimators.co_training import CoTraining
+from defectscan.models.estimators.cst_voting import CSTVoting
+from defectscan.models.estimators.rocus import Rocus
+from defectscan.models.estimators.self_training import SelfTraining
+from defectscan.models.estimators.tri_training import TriTraining
+from defectscan.models.learners.base import Classifier
+from defectscan.models.learners.logistic import logistic
 from defectscan.records.settings import ModelName
 
 # The usual pool of 75 would add a few dozen rows to thousands, which changes nothing.

@@ -8,18 +8,18 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.validation import has_fit_parameter
 
-from defectscan.models.base import Estimator, Seed
-from defectscan.models.committee import Flags, Floats, Indices, Learner, Plan, Rows, train_committee
-from defectscan.models.ridge import Linear, Ridge, probability, recentre
-from defectscan.models.semi_supervised import (
+from defectscan.models.committee import Hyperparameters, Learner, Rows, train_committee
+from defectscan.models.estimators.semi_supervised import (
     SEED_LIMIT,
     UNLABELLED,
     SemiSupervised,
-    class_scores,
     majority_vote,
     seeded_clone,
 )
-from defectscan.models.stumps import AdaBoost
+from defectscan.models.learners.base import Estimator, Seed, class_scores
+from defectscan.models.learners.stumps import AdaBoost
+from defectscan.models.ridge import Linear, Ridge, probability, recentre
+from defectscan.records.arrays import Flags, Floats, Ints
 
 MEMBERS: dict[str, Learner[Any]] = {"ridge": Ridge(penalty=15), "adaboost": AdaBoost(rounds=10)}
 OUTLIER_LIMIT = 4  # In standard deviations.
@@ -52,7 +52,7 @@ class Rocus(SemiSupervised):
     Attributes
     ----------
     committee_ : the members and their projections.
-    history_ : a `Turn` for each member in each round.
+    history_ : a `RocusStep` for each member in each round.
 
     Examples
     --------
@@ -116,21 +116,21 @@ class Rocus(SemiSupervised):
     def _passes_missing_on(self) -> bool:
         return False  # One missing value would spread to every projected feature.
 
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None:
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None:
         if len(self.classes_) > 2:
             raise ValueError(
                 f"Only binary classification is supported. y has {len(self.classes_)} classes; "
                 "CSTVoting, CoTraining, SelfTraining and TriTraining take any number."
             )
-        plan, learner = self._plan(random), self._member_learner(random)
+        hyper, learner = self._hyperparameters(random), self._member_learner(random)
         self.scale_ = LogScale.of(X) if self.rescale else None
         known, scaled = y != UNLABELLED, self._scaled(X)
         positive = y[known] == 1
-        self.committee_ = train_committee(scaled[known], positive, scaled[~known], learner, plan)
-        self.history_ = self.committee_.turns
+        self.committee_ = train_committee(scaled[known], positive, scaled[~known], learner, hyper)
+        self.history_ = self.committee_.steps
         self.calibration_shift_ = _shift_to_share(self._predict_proba(X[known]), positive)
 
-    def _plan(self, random: np.random.Generator) -> Plan:
+    def _hyperparameters(self, random: np.random.Generator) -> Hyperparameters:
         self._require("n_estimators", 2, whole=True)
         self._require("threshold", 0, 1)
         self._require("ratio", 0)
@@ -140,7 +140,7 @@ class Rocus(SemiSupervised):
             self._require("projection", 0)
         if self.voting not in ("soft", "hard"):
             raise ValueError(f'Rocus: voting must be "soft" or "hard", not {self.voting!r}.')
-        return Plan(
+        return Hyperparameters(
             size=self.n_estimators,
             threshold=self.threshold,
             ratio=self.ratio,

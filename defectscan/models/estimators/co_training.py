@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn import config_context
 
-from defectscan.models.base import Columns, Estimator, Seed
-from defectscan.models.committee import Flags, Floats, Indices
-from defectscan.models.semi_supervised import (
+from defectscan.models.estimators.semi_supervised import (
     UNLABELLED,
     SemiSupervised,
-    class_scores,
     seeded_clone,
 )
+from defectscan.models.learners.base import Columns, Estimator, Seed, class_scores
+from defectscan.records.arrays import Flags, Floats, Ints
 
 Views = Sequence[Columns]
 
@@ -75,7 +74,7 @@ class CoTraining(SemiSupervised):
         self.max_rounds = max_rounds
         self.random_state = random_state
 
-    def _train(self, X: Floats, y: Indices, random: np.random.Generator) -> None:
+    def _train(self, X: Floats, y: Ints, random: np.random.Generator) -> None:
         self._require("pool_size", 1, whole=True)
         self._require("max_rounds", 0, whole=True)
         self._require("refit_after", 0)
@@ -92,7 +91,7 @@ class CoTraining(SemiSupervised):
         with config_context(skip_parameter_validation=True):
             self._run_rounds(parts, y.copy(), random)
 
-    def _run_rounds(self, parts: list[Floats], y: Indices, random: np.random.Generator) -> None:
+    def _run_rounds(self, parts: list[Floats], y: Ints, random: np.random.Generator) -> None:
         counts = np.bincount(y[y != UNLABELLED])
         pace = counts / counts.sum() * (self.growth or len(counts))
         waiting = random.permutation(np.flatnonzero(y == UNLABELLED))
@@ -113,9 +112,7 @@ class CoTraining(SemiSupervised):
         if labelled > fitted:
             self._refit(parts, y)
 
-    def _adopt(
-        self, number: int, parts: list[Floats], pool: Indices, quotas: Indices, y: Indices
-    ) -> int:
+    def _adopt(self, number: int, parts: list[Floats], pool: Ints, quotas: Ints, y: Ints) -> int:
         """Write each view's choices from the pool into `y`, and return how many there were."""
         before = len(self.history_)
         first, second = map(class_scores, self.estimators_, parts)
@@ -125,18 +122,18 @@ class CoTraining(SemiSupervised):
                 self.history_.append(Adoption(number, view, int(pool[place]), label))
         return len(self.history_) - before
 
-    def _refit(self, parts: list[Floats], y: Indices) -> None:
+    def _refit(self, parts: list[Floats], y: Ints) -> None:
         known = y != UNLABELLED
         for learner, part in zip(self.estimators_, parts, strict=True):
             learner.fit(part[known], y[known])
 
-    def _given_views(self, given: Views) -> list[Indices]:
+    def _given_views(self, given: Views) -> list[Ints]:
         views = [self._columns(view, "each view") for view in given]
         if len(views) != 2 or not all(len(view) for view in views):
             raise ValueError(f"views must be two lists of columns, not {self.views!r}.")
         return views
 
-    def _view_learner(self, view: Indices, random: np.random.Generator) -> Estimator:
+    def _view_learner(self, view: Ints, random: np.random.Generator) -> Estimator:
         learner = seeded_clone(self._learner(), random)
         categorical = getattr(learner, "categorical_features", None)
         if categorical is not None and not isinstance(categorical, str):
@@ -149,13 +146,13 @@ class CoTraining(SemiSupervised):
         return np.asarray(np.mean([class_scores(each, X[:, view]) for each, view in pairs], axis=0))
 
 
-def _halves(features: int, random: np.random.Generator) -> list[Indices]:
+def _halves(features: int, random: np.random.Generator) -> list[Ints]:
     """Two random halves of the columns. A lone column serves as both."""
     order = random.permutation(max(features, 2)) % features
     return [np.sort(half) for half in np.array_split(order, 2)]
 
 
-def _surest(own: Floats, other: Floats, free: Flags, quotas: Indices) -> list[tuple[int, int]]:
+def _surest(own: Floats, other: Floats, free: Flags, quotas: Ints) -> list[tuple[int, int]]:
     """Up to each class's quota of the free rows that a view gives that class, with the class."""
     labels = own.argmax(axis=1)
     places = np.arange(len(own))

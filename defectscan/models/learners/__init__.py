@@ -1,0 +1,1 @@
+"""The supervised learners that the estimators are built from."""
