@@ -14,8 +14,10 @@ from pathlib import Path
 from radon.visitors import ComplexityVisitor
 
 from defectscan.errors import UnreadableSourceError
-from defectscan.extractors import extract
-from defectscan.records.source import Source, language_of
+from defectscan.languages import extract, language_of
+from defectscan.languages.c import C
+from defectscan.languages.python import PYTHON
+from defectscan.records.source import Source
 
 # A function's file and first line, then whatever else has to agree.
 Key = tuple[Path, int, *tuple[object, ...]]
@@ -30,7 +32,7 @@ def main() -> None:
     warnings.simplefilter("ignore")  # about the escapes in the files that ast reads
     for folder in arguments.folders:
         sources = dict(measure(folder, set(arguments.skip)))
-        python = {path: sources[path] for path in sources if language_of(path.name) == "python"}
+        python = {path: sources[path] for path in sources if language_of(path.name) is PYTHON}
         c_family = {path: sources[path] for path in sources if path not in python}
         doubts = {path: source.doubt for path, source in sources.items() if source.doubt}
         print(f"{folder}: {len(sources)} files, {len(doubts)} in doubt")
@@ -61,7 +63,7 @@ def compare_with_ctags(sources: Mapping[Path, Source], listed: bool) -> None:
 def ctags_functions(paths: list[Path]) -> Iterator[Key]:
     by_parser = defaultdict(list)
     for path in paths:
-        by_parser["C" if language_of(path.name) == "c" else "C++"].append(str(path))
+        by_parser["C" if language_of(path.name) is C else "C++"].append(str(path))
     for parser, names in by_parser.items():
         options = [f"--language-force={parser}", f"--kinds-{parser}=f", "--extras=-{anonymous}"]
         tags = subprocess.run(

@@ -11,34 +11,36 @@ from functools import partial
 
 from benchmarks.timing import side_by_side
 from defectscan.errors import UnreadableSourceError
-from defectscan.extractors import extract
-from defectscan.records.source import Language
+from defectscan.languages import extract
+from defectscan.languages.c import CPP, C
+from defectscan.languages.interface import Language
+from defectscan.languages.python import PYTHON
 
 MAX_RATIO = 20
 
 # A start, then pieces that are each repeated to fill their share of the size.
 SHAPES: dict[str, tuple[Language, bytes, list[bytes]]] = {
-    "small functions": ("c", b"", [b"int f(int a) { return a ? 1 : 2; }\n"]),
-    "unclosed comments": ("c", b"", [b"/* a\n"]),
-    "unclosed strings": ("c", b"", [b'"a\\"\\\n']),
-    "unclosed characters": ("c", b"", [b"\\'"]),
-    "unclosed raw strings": ("cpp", b"", [b'R"x(a\n']),
-    "unclosed functions": ("c", b"", [b"int f() {\n  g();\n"]),
-    "unclosed parameters": ("cpp", b"", [b"f(a, {}"]),
-    "unclosed templates": ("cpp", b"", [b"a<", b" f() {}"]),
-    "deep blocks": ("c", b"void f() {", [b"if (a) {", b"}       "]),
-    "deep brackets": ("c", b"void f(", [b"(", b")", b") {}"]),
-    "deep #if": ("c", b"", [b"#if A\n{\n", b"#endif\n}"]),
-    "one huge line": ("cpp", b"void f() { x = a", [b" && b[1] + 2.5"]),
-    "huge table": ("c", b"int t[][2] = {", [b"{0x1f, -2},\n"]),
-    "many initialisers": ("cpp", b"A::A() : ", [b"a{1}, "]),
-    "many macro calls": ("c", b"", [b"CALL(a)\n", b"f() {}"]),
-    "small Python functions": ("python", b"", [b"def f(a):\n    return a or 1\n"]),
-    "unclosed Python strings": ("python", b"'''", [b'"a\\\n']),
-    "unclosed f-strings": ("python", b"", [b"f'{(a\n"]),
-    "deep Python brackets": ("python", b"def f(a=", [b"[", b"]"]),
-    "one huge Python line": ("python", b"def f(): ", [b"assert a or b; "]),
-    "huge Python table": ("python", b"t = {\n", [b"    'a': (1, 2.5),\n"]),
+    "small functions": (C, b"", [b"int f(int a) { return a ? 1 : 2; }\n"]),
+    "unclosed comments": (C, b"", [b"/* a\n"]),
+    "unclosed strings": (C, b"", [b'"a\\"\\\n']),
+    "unclosed characters": (C, b"", [b"\\'"]),
+    "unclosed raw strings": (CPP, b"", [b'R"x(a\n']),
+    "unclosed functions": (C, b"", [b"int f() {\n  g();\n"]),
+    "unclosed parameters": (CPP, b"", [b"f(a, {}"]),
+    "unclosed templates": (CPP, b"", [b"a<", b" f() {}"]),
+    "deep blocks": (C, b"void f() {", [b"if (a) {", b"}       "]),
+    "deep brackets": (C, b"void f(", [b"(", b")", b") {}"]),
+    "deep #if": (C, b"", [b"#if A\n{\n", b"#endif\n}"]),
+    "one huge line": (CPP, b"void f() { x = a", [b" && b[1] + 2.5"]),
+    "huge table": (C, b"int t[][2] = {", [b"{0x1f, -2},\n"]),
+    "many initialisers": (CPP, b"A::A() : ", [b"a{1}, "]),
+    "many macro calls": (C, b"", [b"CALL(a)\n", b"f() {}"]),
+    "small Python functions": (PYTHON, b"", [b"def f(a):\n    return a or 1\n"]),
+    "unclosed Python strings": (PYTHON, b"'''", [b'"a\\\n']),
+    "unclosed f-strings": (PYTHON, b"", [b"f'{(a\n"]),
+    "deep Python brackets": (PYTHON, b"def f(a=", [b"[", b"]"]),
+    "one huge Python line": (PYTHON, b"def f(): ", [b"assert a or b; "]),
+    "huge Python table": (PYTHON, b"t = {\n", [b"    'a': (1, 2.5),\n"]),
 }
 
 

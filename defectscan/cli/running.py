@@ -12,9 +12,9 @@ import click
 from defectscan.cli.options import choices
 from defectscan.cli.output import progress, tell, write
 from defectscan.config import SETTINGS_FILES
+from defectscan.languages import language_of
 from defectscan.pipeline.project import Project, Request, open_project
 from defectscan.records.report import Report
-from defectscan.records.source import language_of
 from defectscan.records.tree import readable_path
 from defectscan.reports import FORMATS, Result, View, render
 

@@ -7,31 +7,33 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from defectscan.errors import UnreadableSourceError
-from defectscan.history.hunks import FileEdit, Hunk
-from defectscan.history.outlines import Outline, Successors, carry_back, match
+from defectscan.history.hunks import FileEdit
+from defectscan.history.spans import FunctionSpans, Successors, carry_back, match
+from defectscan.languages import known_language
+from defectscan.languages.interface import Language
 from defectscan.records.history import FileChange, Touch
-from defectscan.records.source import Language, Span, known_language
+from defectscan.records.source import Hunk, Span
 from defectscan.records.tree import Snapshot
 from defectscan.repository.checkout import Repository
 
 FindSpans = Callable[[Language, bytes], Sequence[Span]]
-OutlineOf = Callable[[str, str], Outline | None]  # from a path and a blob
+ReadSpans = Callable[[str, str], FunctionSpans | None]  # from a path and a blob
 
-NO_FUNCTIONS = Outline([], [], [])
+NO_FUNCTIONS = FunctionSpans([], [], [])
 
 
 class Chain(NamedTuple):
-    """The edits to one path, newest first, and the outlines by blob that are known beforehand."""
+    """The edits to one path, newest first, and the spans by blob that are known beforehand."""
 
     edits: list[FileEdit]
-    known: dict[str, Outline]
+    known: dict[str, FunctionSpans]
 
     @classmethod
     def of(cls, edits: list[FileEdit], measured: Snapshot) -> "Chain":
         path, blob = edits[0].path, edits[0].new_blob
         if measured.blobs.get(path) != blob:
             return cls(edits, {})
-        return cls(edits, {blob: Outline.of(measured.sources[path].functions)})
+        return cls(edits, {blob: FunctionSpans.of(measured.sources[path].functions)})
 
 
 class Attributed(Struct, frozen=True, gc=False, array_like=True):
@@ -49,36 +51,36 @@ def attribute_chains(
         def attribute(chain: Chain) -> Attributed:
             missing = []
 
-            def read_outline(path: str, blob: str) -> Outline | None:
+            def read_spans(path: str, blob: str) -> FunctionSpans | None:
                 try:
                     content = read_blob(blob)
                 except UnreadableSourceError:
                     missing.append(blob)
                     return None
                 with suppress(UnreadableSourceError):
-                    return Outline.of(find_spans(known_language(path), content))
+                    return FunctionSpans.of(find_spans(known_language(path), content))
                 return None
 
-            return Attributed(attribute_chain(chain, read_outline), whole=not missing)
+            return Attributed(attribute_chain(chain, read_spans), whole=not missing)
 
         return [attribute(chain) for chain in chains]
 
 
-def attribute_chain(chain: Chain, read_outline: OutlineOf) -> list[FileChange]:
+def attribute_chain(chain: Chain, read_spans: ReadSpans) -> list[FileChange]:
     """An edit's result depends on the newer edits alone, so older ones may be cut off."""
-    known: dict[str, Outline | None] = dict(chain.known)
+    known: dict[str, FunctionSpans | None] = dict(chain.known)
 
-    def outline(path: str | None, blob: str) -> Outline | None:
+    def spans_of(path: str | None, blob: str) -> FunctionSpans | None:
         if path is None:
             return NO_FUNCTIONS
         if blob not in known:
-            known[blob] = read_outline(path, blob)
+            known[blob] = read_spans(path, blob)
         return known[blob]
 
     changes = []
     for edit in chain.edits:
         hunks = edit.hunks
-        new = outline(edit.new_path, edit.new_blob) if hunks else None
+        new = spans_of(edit.new_path, edit.new_blob) if hunks else None
         carried = None
         if new and edit.old_path and edit.new_path and edit.old_blob not in known:
             carried = carry_back(new, hunks)
@@ -86,7 +88,7 @@ def attribute_chain(chain: Chain, read_outline: OutlineOf) -> list[FileChange]:
             old, successors = carried
             known[edit.old_blob] = old
             changes.append(describe(edit, hunks, old, new, successors))
-        elif new and (read := outline(edit.old_path, edit.old_blob)):
+        elif new and (read := spans_of(edit.old_path, edit.old_blob)):
             changes.append(describe(edit, hunks, read, new, match(read, new, hunks)))
         else:
             changes.append(describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ()))
@@ -94,7 +96,11 @@ def attribute_chain(chain: Chain, read_outline: OutlineOf) -> list[FileChange]:
 
 
 def describe(
-    edit: FileEdit, hunks: list[Hunk], old: Outline, new: Outline, successors: Successors
+    edit: FileEdit,
+    hunks: list[Hunk],
+    old: FunctionSpans,
+    new: FunctionSpans,
+    successors: Successors,
 ) -> FileChange:
     lines = 0
     living: dict[int, list[int]] = {}  # added, removed and first line, by place in `new`

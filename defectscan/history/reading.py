@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from defectscan.cache import Cache, digest
 from defectscan.history.attribution import Attributed, Chain, FindSpans, attribute_chains
-from defectscan.history.hunks import CodeOf, FileEdit, summarise
+from defectscan.history.hunks import FileEdit, summarise
 from defectscan.records.history import Commit, CommitNode, FileChange, History, Patch
 from defectscan.records.labels import Claim
 from defectscan.records.tree import Snapshot
@@ -45,7 +45,6 @@ class LogSource:
     repository: Repository
     scope: Container[str]
     pathspec: tuple[str, ...]
-    code_of: CodeOf
     read_message: Callable[[str], Claim]
 
     def entries(self, nodes: Sequence[CommitNode]) -> list[LogEntry]:
@@ -67,7 +66,7 @@ class LogSource:
         return self.repository.shallow and not node.parents
 
     def edit_in_scope(self, patch: Patch) -> FileEdit | None:
-        return summarise(patch, self.code_of) if patch.path in self.scope else None
+        return summarise(patch) if patch.path in self.scope else None
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from defectscan import extractors
 from defectscan.history.attribution import NO_FUNCTIONS, describe
 from defectscan.history.hunks import summarise
-from defectscan.history.outlines import Outline, match
+from defectscan.history.spans import FunctionSpans, match
 from defectscan.pipeline.past import Past
 from defectscan.records.history import FileChange, Patch
 from defectscan.records.source import Source
@@ -30,8 +29,8 @@ def compare(
 ) -> list[FileChange]:
     changes = []
     for patch in patches:
-        edit = summarise(patch, extractors.code_of)
-        old, new = _outline(before, patch.old_path), _outline(after, patch.new_path)
+        edit = summarise(patch)
+        old, new = _spans(before, patch.old_path), _spans(after, patch.new_path)
         if not patch.text and patch.old_path:
             old = new
         hunks = edit.hunks
@@ -39,5 +38,5 @@ def compare(
     return changes
 
 
-def _outline(sources: dict[str, Source], path: str | None) -> Outline:
-    return Outline.of(sources[path].functions) if path in sources else NO_FUNCTIONS
+def _spans(sources: dict[str, Source], path: str | None) -> FunctionSpans:
+    return FunctionSpans.of(sources[path].functions) if path in sources else NO_FUNCTIONS

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from defectscan import extractors
+from defectscan import languages
 from defectscan.cache import Cache
 from defectscan.pipeline.project import Project
 from defectscan.records.report import MeasuredFile, MeasuredFunction, MetricsReport
@@ -14,7 +14,7 @@ def measure_all(project: Project) -> MetricsReport:
     settings = project.settings
     tree = project.tree(named_only=True)
     scope = Scope(exclude=settings.exclude, everything=True)
-    extract = partial(extractors.extract, settings.extractor, for_ranking=False)
+    extract = partial(languages.extract, settings.extractor, for_ranking=False)
     project.progress("Measuring the code")
     # Hashing every file and storing its measures would cost much of what a cache could save.
     measurer = Measurer(project.repository, extract, "", Cache(), project.workers)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from defectscan import extractors
+from defectscan import languages
 from defectscan.cache import digest
 from defectscan.history.reading import HistoryReader, LogSource
 from defectscan.history.timeline import build_timeline
@@ -141,12 +141,10 @@ class Past:
     def _reader(self) -> HistoryReader:
         project, extractor = self.project, self.project.settings.extractor
         return HistoryReader(
-            LogSource(
-                self.repository, self.scope, self._pathspec, extractors.code_of, read_message
-            ),
-            partial(extractors.outline, extractor),
+            LogSource(self.repository, self.scope, self._pathspec, read_message),
+            partial(languages.function_spans, extractor),
             scope_key=self.scope_key,
-            extractor_key=extractors.identity(extractor),
+            extractor_key=languages.identity(extractor),
             cache=project.cache,
             workers=project.workers,
             progress=project.progress,

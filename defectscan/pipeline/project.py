@@ -7,12 +7,12 @@ from functools import partial
 from os import PathLike, fsencode
 from pathlib import Path
 
-from defectscan import extractors
+from defectscan import languages
 from defectscan.cache import Cache
 from defectscan.config import chosen_settings, load_settings
 from defectscan.errors import RepositoryError, UnreadableSourceError
+from defectscan.languages import language_of
 from defectscan.records.settings import Settings
-from defectscan.records.source import language_of
 from defectscan.records.tree import Snapshot, Tree, readable_path
 from defectscan.repository.checkout import Repository
 from defectscan.repository.process import GitMissingError
@@ -100,8 +100,8 @@ class Project:
         ]
 
     def measure(self, trees: Sequence[Tree], scope: Scope) -> Iterator[Snapshot]:
-        extract = partial(extractors.extract, self.settings.extractor)
-        kind = f"source {extractors.identity(self.settings.extractor)}"
+        extract = partial(languages.extract, self.settings.extractor)
+        kind = f"source {languages.identity(self.settings.extractor)}"
         measurer = Measurer(self.repository, extract, kind, self.cache, self.workers)
         return measurer.measure([measurer.identified(tree, scope) for tree in trees], scope)
 

@@ -4,31 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-Language = Literal["c", "cpp", "python"]
 ExtractorName = Literal["builtin", "reference"]
-
-LANGUAGE_OF_SUFFIX: dict[str, Language] = {
-    ".c": "c",
-    **dict.fromkeys((".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc"), "cpp"),
-    **dict.fromkeys((".cc", ".cpp", ".cxx", ".c++"), "cpp"),
-    **dict.fromkeys((".py", ".pyw"), "python"),
-}
 
 MAX_SOURCE_BYTES = 32 * 2**20
 TOO_LARGE = f"larger than the limit of {MAX_SOURCE_BYTES // 2**20} MiB"
-
-
-def language_of(path: str) -> Language | None:
-    """The language that a file's name implies. By custom `.C` is C++, unlike `.c`."""
-    suffix = path[path.rfind(".") :]
-    return "cpp" if suffix == ".C" else LANGUAGE_OF_SUFFIX.get(suffix.lower())
-
-
-def known_language(path: str) -> Language:
-    """The language of a file that is already known to be source."""
-    language = language_of(path)
-    assert language is not None
-    return language
 
 
 class Metrics(Struct, frozen=True, gc=False):
@@ -91,6 +70,27 @@ class Span(Struct, frozen=True, gc=False, array_like=True):
     start_line: int
     end_line: int
     preamble: int = 0
+
+
+class Hunk(Struct, frozen=True, gc=False, array_like=True):
+    """Lines `start` to `end - 1` were replaced. An empty range lies just before its `start`."""
+
+    old_start: int
+    old_end: int
+    new_start: int
+    new_end: int
+    changes_code: bool = True  # not only comments and layout
+    # The rest tell whether it may have moved the boundary of a function.
+    reshapes: bool = True  # its sides differ in their definitions, calls or blocks
+    defines: bool = False  # a function or a scope may begin in it, other than a wholly new one
+    braces: int = 0  # how many more its new lines leave open than its old lines did
+    continues_above: bool = False  # its old lines may have belonged to an indented block above
+    begins_below: bool = False  # its old lines may have begun the declaration below
+
+
+class Token(Struct, frozen=True, gc=False):
+    text: bytes
+    line: int  # where it starts
 
 
 class Skip(Struct, frozen=True):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from defectscan.records.source import Skip, language_of
+from defectscan.languages import language_of
+from defectscan.records.source import Skip
 from defectscan.records.tree import Tree, TreeFile, readable_path
 from defectscan.repository.checkout import SUBMODULE_MODE, SYMLINK_MODE, ListedPath, Repository
 

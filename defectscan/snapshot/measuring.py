@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from defectscan.cache import Cache
 from defectscan.errors import UnreadableSourceError
-from defectscan.records.source import Language, Skip, Source, known_language
+from defectscan.languages import known_language
+from defectscan.languages.interface import Language
+from defectscan.records.source import Skip, Source
 from defectscan.records.tree import Reading, Snapshot, Tree, TreeFile
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.contents import blob_id, content_reader, read_disk
@@ -74,7 +76,7 @@ class Measurer:
 
 
 def _key(file: TreeFile) -> str:
-    return f"{known_language(file.path)} {file.blob or file.path}"
+    return f"{known_language(file.path).name} {file.blob or file.path}"
 
 
 def _read(

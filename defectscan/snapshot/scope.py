@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from defectscan.errors import ConfigError
-from defectscan.records.source import language_of
+from defectscan.languages import LANGUAGES, language_of
 
 if TYPE_CHECKING:
     from defectscan.snapshot.patterns import FolderRules
@@ -22,11 +22,12 @@ _VENDORED_FOLDER = r"""
     | site-packages | \.?venv | \.tox
 """
 _NOT_PRODUCT_FILE = r"""
-    (?: tests?_.* | tests | conftest | noxfile | bench(?:_.*)?
+    (?: tests?_.* | tests | bench(?:_.*)?
       | .*[-_](?:tests?|unittests?|fuzzer) | .*_test(?:\d|_utils?) ) \.[^.]+
-    | test\.(?:c|cc|cpp)
-"""
-_GENERATED_FILE = r".*_pb2(?:_grpc)?\.py | .*\.(?:pb|generated|tab|yy)\.[^.]+ | moc_.*\.cpp"
+""" + "".join(f"| {language.test_files}" for language in LANGUAGES)
+_GENERATED_FILE = r".*\.(?:pb|generated|tab|yy)\.[^.]+" + "".join(
+    f"| {language.generated_files}" for language in LANGUAGES
+)
 _FORMER_SUFFIXES_OF_CPP = {".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"}
 
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from defectscan import extractors, scan
+from defectscan import languages, scan
 from defectscan.history import attribution
-from defectscan.records.source import known_language
+from defectscan.languages import known_language
 from tests.history.generated import Author
 from tests.history.reading import changes_by_commit, commits_by_function
 from tests.repos import c_function
@@ -23,7 +23,7 @@ def touched_by_reparsing(repo, commit, change):
     touched = set()
     for side, blob in enumerate((old, new)):
         content = repo.git("show", blob).encode()
-        for span in extractors.outline("builtin", known_language(change.path), content):
+        for span in languages.function_spans("builtin", known_language(change.path), content):
             for hunk in hunks:
                 start, size = int(hunk[2 * side]), int(hunk[2 * side + 1] or 1)
                 if size and start <= span.end_line and start + size > span.start_line:
@@ -60,8 +60,10 @@ def test_most_revisions_are_never_parsed(repo, monkeypatch):
     for value in range(20):
         repo.commit("Tune", {"a.c": c_function("f", value, value + 1) + c_function("g")})
     parsed = []
-    outline = extractors.outline
-    monkeypatch.setattr(extractors, "outline", lambda *a: parsed.append(a) or outline(*a))
+    function_spans = languages.function_spans
+    monkeypatch.setattr(
+        languages, "function_spans", lambda *a: parsed.append(a) or function_spans(*a)
+    )
     carried = changes_by_commit(repo)
     assert not parsed
     monkeypatch.setattr(attribution, "carry_back", lambda *arguments: None)

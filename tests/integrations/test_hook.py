@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from defectscan.records.source import LANGUAGE_OF_SUFFIX
+from defectscan.languages import LANGUAGES
 from tests.integrations import projects
 from tests.integrations.projects import PROJECT, add_branch, environment
 from tests.repos import Repo
@@ -124,4 +124,6 @@ def test_a_range_of_commits_shows_what_it_touches(run, repository):
 def test_the_hook_runs_for_exactly_the_suffixes_that_are_scanned():
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
     suffixes = re.fullmatch(r"\(\?i\)\\\.\((.*)\)\$", hook["files"])[1].replace("\\", "")
-    assert {f".{suffix}" for suffix in suffixes.split("|")} == set(LANGUAGE_OF_SUFFIX)
+    assert {f".{suffix}" for suffix in suffixes.split("|")} == {
+        suffix.lower() for language in LANGUAGES for suffix in language.suffixes
+    }

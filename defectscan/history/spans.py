@@ -1,0 +1,155 @@
+"""Where a revision's functions lie, and how that follows from the next revision and the diff."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+
+from defectscan.records.history import function_keys
+from defectscan.records.source import Function, Hunk, Span
+
+# For each function of the old revision, its place in the new one, or None if it was removed.
+Successors = Sequence[int | None]
+
+
+class FunctionSpans:
+    """Functions in order of their first lines, as parallel lists. They may nest."""
+
+    __slots__ = ("_reach", "ends", "keys", "names", "starts")
+
+    def __init__(
+        self, names: list[str], starts: list[int], ends: list[int], keys: list[str] | None = None
+    ) -> None:
+        self.names, self.starts, self.ends = names, starts, ends
+        self.keys = function_keys(names) if keys is None else keys
+        self._reach = ends if ends == sorted(ends) else list(accumulate(ends, max))
+
+    @classmethod
+    def of(cls, spans: Sequence[Span] | Sequence[Function]) -> "FunctionSpans":
+        return cls(
+            [span.qualified_name for span in spans],
+            [span.start_line - span.preamble for span in spans],
+            [span.end_line for span in spans],
+        )
+
+    def overlaps(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Each function with lines from `start` to `end - 1`, and how many it has."""
+        for index in range(bisect_left(self._reach, start), bisect_left(self.starts, end)):
+            shared = min(end, self.ends[index] + 1) - max(start, self.starts[index])
+            if shared > 0:
+                yield index, shared
+
+    def size(self, index: int) -> int:
+        return self.ends[index] - self.starts[index] + 1
+
+
+def carry_back(new: FunctionSpans, hunks: list[Hunk]) -> tuple[FunctionSpans, Successors] | None:
+    """The old revision's spans, or None if only reading that revision can tell."""
+    born = _born(new, hunks)
+    if born is None:
+        return None
+    if not born:
+        starts, ends = lines_before(new.starts, hunks), lines_before(new.ends, hunks, last=True)
+        return FunctionSpans(new.names, starts, ends, new.keys), range(len(starts))
+    kept = [index for index in range(len(new.names)) if index not in born]
+    old = FunctionSpans(
+        [new.names[index] for index in kept],
+        lines_before([new.starts[index] for index in kept], hunks),
+        lines_before([new.ends[index] for index in kept], hunks, last=True),
+    )
+    return old, kept
+
+
+def _born(new: FunctionSpans, hunks: list[Hunk]) -> set[int] | None:
+    """The functions that the hunks add whole. None if they may have moved any other boundary."""
+    born: set[int] = set()
+    starts, ends = new.starts, sorted(new.ends)
+    braces: dict[int, int] = defaultdict(int)  # by stretch between two boundaries
+    for hunk in hunks:
+        opened, closed = bisect_left(starts, hunk.new_start), bisect_left(ends, hunk.new_start)
+        beginning = range(opened, bisect_left(starts, hunk.new_end, opened))
+        ending = bisect_left(ends, hunk.new_end, closed) - closed
+        if not hunk.reshapes:
+            old_size = hunk.old_end - hunk.old_start
+            resized = old_size != hunk.new_end - hunk.new_start
+            if resized and len(beginning) + ending > min(1, old_size):
+                return None
+            continue
+        follows_an_end = closed and ends[closed - 1] >= starts[opened - 1]
+        if hunk.defines or len(beginning) != ending or (hunk.continues_above and follows_an_end):
+            return None
+        if hunk.begins_below and starts[beginning.stop : beginning.stop + 1] == [hunk.new_end]:
+            return None
+        if beginning and max(new.ends[beginning.start : beginning.stop]) >= hunk.new_end:
+            return None
+        born.update(beginning)
+        if hunk.braces:
+            braces[opened + closed] += hunk.braces
+    return None if any(braces.values()) else born
+
+
+def lines_before(lines: Iterable[int], hunks: list[Hunk], *, last: bool = False) -> list[int]:
+    """Where lines of the new revision were in the old.
+
+    A replaced line keeps its distance from its hunk's start, or from its end if it is a `last`.
+    """
+    hunk_starts = [hunk.new_start for hunk in hunks]
+    found = []
+    for line in lines:
+        passed = bisect_right(hunk_starts, line)
+        if passed:
+            hunk = hunks[passed - 1]
+            if line >= hunk.new_end:
+                line += hunk.old_end - hunk.new_end
+            elif last:
+                line = max(
+                    line + hunk.old_end - hunk.new_end, min(hunk.old_start, hunk.old_end - 1)
+                )
+            else:
+                line = min(
+                    line + hunk.old_start - hunk.new_start, max(hunk.old_start, hunk.old_end - 1)
+                )
+        found.append(line)
+    return found
+
+
+def match(old: FunctionSpans, new: FunctionSpans, hunks: list[Hunk]) -> Successors:
+    """Pair functions by name; overloads and renamed functions by the lines that they kept."""
+    in_old, in_new = Counter(old.names), Counter(new.names)
+    unique = {name: at for at, name in enumerate(new.names) if in_old[name] == in_new[name] == 1}
+    successors = [unique.get(name) for name in old.names]
+    unpaired = [index for index, name in enumerate(new.names) if name not in unique]
+    if not unpaired or None not in successors:
+        return successors
+
+    free = dict.fromkeys(unpaired)
+    for _, before, after in sorted(_resemblances(old, new, unpaired, hunks)):
+        if successors[before] is None and after in free:
+            successors[before] = after
+            del free[after]
+    namesakes = defaultdict(list)
+    for after in reversed(free):
+        namesakes[new.names[after]].append(after)
+    for before, name in enumerate(old.names):
+        if successors[before] is None and namesakes[name]:
+            successors[before] = namesakes[name].pop()
+    return successors
+
+
+def _resemblances(
+    old: FunctionSpans, new: FunctionSpans, candidates: list[int], hunks: list[Hunk]
+) -> Iterator[tuple[float, int, int]]:
+    """Pairs that may be one function, each led by a key that sorts the likeliest first."""
+    rewritten: Counter[int] = Counter()
+    for hunk in hunks:
+        if hunk.changes_code:
+            rewritten.update(dict(old.overlaps(hunk.old_start, hunk.old_end)))
+    starts = lines_before((new.starts[index] for index in candidates), hunks)
+    ends = lines_before((new.ends[index] for index in candidates), hunks, last=True)
+    for after, start, end in zip(candidates, starts, ends, strict=True):
+        for before, shared in old.overlaps(start, end + 1):
+            kept = min(shared, old.size(before) - rewritten[before])
+            share = kept / max(old.size(before), new.size(after))
+            namesake = old.names[before] == new.names[after]
+            if share > (0 if namesake else 0.5):
+                yield -share - namesake, before, after

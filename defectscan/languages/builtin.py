@@ -1,0 +1,70 @@
+"""The default extractor: mask the text, find its functions, then count them all at once."""
+
+from itertools import repeat
+
+import numpy as np
+
+from defectscan.languages.counting import count_halstead, count_lines, find_owners
+from defectscan.languages.formulas import derive
+from defectscan.languages.interface import Language
+from defectscan.languages.text import normalise
+from defectscan.languages.tokens import classify_bytes, tokenizer
+from defectscan.languages.traits import find_traits
+from defectscan.records.source import Constructs, Function, Source, Span
+
+
+def function_spans(language: Language, content: bytes) -> tuple[Span, ...]:
+    file = language.parse(normalise(content))
+    count, spans = file.text.count, []
+    line, counted = 1, 0
+    for function in file.definitions:
+        line += count(b"\n", counted, function.start)
+        counted = function.start
+        last = line + count(b"\n", function.start, function.end - 1)
+        spans.append(Span(function.qualified_name, line, last, function.preamble(file.text)))
+    return tuple(spans)
+
+
+def extract(language: Language, content: bytes, for_ranking: bool) -> Source:
+    file = language.parse(normalise(content))
+    text, definitions = file.text, file.definitions
+    code = file.counted_code()
+    classes = classify_bytes(code)
+    tokens = tokenizer(language).tokenize(text, code, classes)
+    spans = np.array([(0, len(text)), *[(each.start, each.end) for each in definitions]])
+    bodies = np.array([len(text), *[each.body for each in definitions]])
+    owners = find_owners(tokens, spans)
+
+    lines = count_lines(text, classes, spans)
+    halstead = count_halstead(tokens, owners, len(spans))
+    flow = file.flow(tokens, owners, bodies)
+    cyclomatic = [branches + 1 for branches in flow.branches[1:]]
+    parameters = [each.parameters for each in definitions]
+    whole, *metrics = map(
+        derive,
+        lines.total,
+        lines.code,
+        lines.comment,
+        [sum(cyclomatic) + flow.branches[0], *cyclomatic],
+        [sum(parameters), *parameters],
+        [max(flow.nesting), *flow.nesting[1:]],
+        halstead.distinct_operators,
+        halstead.distinct_operands,
+        halstead.total_operators,
+        halstead.total_operands,
+    )
+    functions = map(
+        Function,
+        [each.name for each in definitions],
+        [each.qualified_name for each in definitions],
+        lines.first[1:],
+        lines.last[1:],
+        metrics,
+        *(
+            find_traits(text, tokens, owners, bodies)
+            if for_ranking and definitions
+            else (repeat(Constructs()), repeat(b""))
+        ),
+        [each.preamble(text) for each in definitions],
+    )
+    return Source(whole, tuple(functions), file.doubts.first)

@@ -1,0 +1,43 @@
+"""Tells whether a hunk of C or C++ may have moved the boundary of a function."""
+
+import re
+
+from defectscan.languages.interface import HunkLines
+from defectscan.records.source import Hunk
+
+# These read the output of `code_of`, in which one space parts each token from the next.
+_NOT_MARKS = bytes(set(range(256)) - set(b"({}#"))
+_SCOPE = re.compile(rb"(?:class|namespace|struct) (?:\w++ ){0,3}?\w++(?= [:{]|\Z)")
+# Braces, `#if`s, scopes, and the names that lead up to a parenthesis.
+_SHAPE = re.compile(
+    rb"[{}]|\b\w++(?= \(| : :| < )|operator \S++|\# (?:if|el|end)|" + _SCOPE.pattern
+)
+_BLOCK_OPENING = re.compile(rb"(?<![^;{}])[^;{}]*+\{")
+_CONTROL = re.compile(rb"(?<!\# )\b(?:if|for|while|switch|catch) (?:constexpr )?\(")
+
+
+def classify(lines: HunkLines, old: bytes, new: bytes, removed: bytes, added: bytes) -> Hunk:
+    # A lone `/*` or `*/` that comes or goes switches the code beside it off or on.
+    if old == new and (removed + added).strip() not in (b"/*", b"*/"):
+        return Hunk(*lines, changes_code=False, reshapes=False)
+    # Marks are compared first, since they settle most hunks far faster than the patterns.
+    old_marks, new_marks = old.translate(None, _NOT_MARKS), new.translate(None, _NOT_MARKS)
+    may_open_scope = b"class " in old or b"namespace " in old or b"struct " in old
+    if old and new and old_marks == new_marks:
+        plain = not (old_marks or may_open_scope)
+        if plain or _SHAPE.findall(old) == _SHAPE.findall(new):
+            return Hunk(*lines, reshapes=False)
+    braces = _left_open(new_marks) - _left_open(old_marks)
+    defines = bool(may_open_scope and _SCOPE.search(old)) or (
+        b"{" in old_marks and any(map(_looks_like_a_function, _BLOCK_OPENING.findall(old)))
+    )
+    begins_below = bool(old) and not old.endswith((b";", b"}"))
+    return Hunk(*lines, defines=defines, braces=braces, begins_below=begins_below)
+
+
+def _looks_like_a_function(opening: bytes) -> bool:
+    return 0 < opening.count(b"(") == opening.count(b")") and not _CONTROL.search(opening)
+
+
+def _left_open(marks: bytes) -> int:
+    return marks.count(b"{") - marks.count(b"}")

@@ -1,0 +1,49 @@
+"""Masks the comments, literals and directives of C and C++."""
+
+import re
+
+from defectscan.languages import masks
+from defectscan.languages.c.preprocessor import CONDITIONAL, hide_unread_arms
+from defectscan.languages.structure import Doubts
+
+# Quantifiers are possessive and closing delimiters optional, so no text is scanned twice.
+_PARTS = {
+    b"block_comment": rb"/\* [^*]*+ (?> \*(?!/) [^*]*+ )*+ (?>\*/)?+",
+    b"string": rb'" [^"\\\n]*+ (?> \\. [^"\\\n]*+ )*+ "?+',
+    b"character": rb"' (?> [^'\\\n] | \\. ){1,32}+ '",
+}
+_MASKED = re.compile(
+    rb"""
+      // [^\n]*+ (?> (?: (?<=\\)\n | \s*+// ) [^\n]*+ )*+    # a run of line comments
+    | %(block_comment)s
+    | " (?<=R") (?: (?<!\w..) | (?<=\b[LuU]R") | (?<=\bu8R") )
+        (?P<fence> [^\s()\\]{0,16}+ ) \( .*? (?: \)(?P=fence)" | \Z )    # a raw string
+    | %(string)s
+    | ' (?: (?<![0-9A-Fa-f]') | (?<=\bu8') | (?<=\bcase') )   # not the separator in 1'000
+        (?> [^'\\\n] | \\. ){1,32}+ '
+    | \# (?> [^\n/"'\\]++ | \\. | %(string)s | %(character)s | ' | /(?![/*])
+           | %(block_comment)s (?=[ \t]*+[^\s/])
+         )*+                                                  # a directive, to its last comment
+    """
+    % _PARTS,
+    re.VERBOSE | re.DOTALL,
+)
+_SLASH, _HASH = b"/#"
+
+
+def mask(text: bytes, doubts: Doubts) -> bytes:
+    conditionals = []
+
+    def hide(match: re.Match[bytes]) -> bytes:
+        found = match[0]
+        if found[0] == _HASH:
+            if conditional := CONDITIONAL.match(text, *match.span()):
+                conditionals.append(conditional)
+            return found.translate(masks.AS_INACTIVE)
+        is_comment = found[0] == _SLASH
+        if match.end() == len(text):  # anything that is closed leaves the last line feed
+            doubts.note(match.start(), "comment" if is_comment else "string", "is never closed")
+        return found.translate(masks.AS_COMMENT) if is_comment else masks.literal(len(found))
+
+    code = _MASKED.sub(hide, text)
+    return hide_unread_arms(code, conditionals, doubts) if conditionals else code

@@ -1,0 +1,43 @@
+"""Python 2 and 3. Reading them needs no grammar beyond strings, brackets and indentation."""
+
+from defectscan.languages.interface import Language, ReferenceTool
+from defectscan.languages.kinds import Kind, vocabulary
+from defectscan.languages.python import hunks, lexer
+from defectscan.languages.structure import ParsedFile
+
+_WORDS = {
+    Kind.CONSTANT: "True False None",
+    Kind.IF: "elif",
+    Kind.CHOICE: "and or",
+    Kind.HANDLER: "except",
+    Kind.ASSERT: "assert",
+    Kind.TRY: "try",
+    Kind.OTHER: """raise yield await is ** // **= //= <>
+        -> := @= as async class def del finally from global import in lambda nonlocal
+        not pass with""",
+}
+
+
+class _Python(Language):
+    name = "python"
+    suffixes = (".py", ".pyw")
+    test_files = r"(?:conftest|noxfile)\.pyw?"
+    generated_files = r".*_pb2(?:_grpc)?\.py"
+    vocabulary = vocabulary(_WORDS)
+    string_prefix = rb"(?i:[bfrtu]{1,2})"
+    token_pattern = lexer.TOKEN
+    code_of = staticmethod(lexer.code_of)
+    classify_hunk = staticmethod(hunks.classify)
+
+    def parse(self, text: bytes) -> ParsedFile:
+        from defectscan.languages.python.blocks import PythonFile
+
+        return PythonFile(text)
+
+    def reference_tool(self) -> ReferenceTool:
+        from defectscan.languages.python import reference
+
+        return reference
+
+
+PYTHON = _Python()
