@@ -1,13 +1,23 @@
-"""Runs batches of work in other processes, where there is enough to repay starting them."""
+"""Runs batches of work in other processes, where there is enough to repay starting them.
+
+Each worker has pipes of its own. The ready-made process pools share one pipe among all workers,
+and wait for ever if one is killed halfway through a message, as by Ctrl-C or for lack of memory.
+"""
 
 import gc
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
-from types import TracebackType
-from typing import TYPE_CHECKING, Any, TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from queue import SimpleQueue
+from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import msgspec
 
@@ -20,6 +30,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_DEFAULT_JOBS = 8  # each worker runs a git of its own, and memory adds up
+_SPAWNED_PROGRAM = "import os; from defectscan.workers import serve; serve(0, 1, os.getppid())"
 
 
 def available_cores() -> int:
@@ -33,22 +44,16 @@ class Workers:
 
     def __init__(self, jobs: int | None) -> None:
         self._jobs = jobs or min(available_cores(), _MOST_DEFAULT_JOBS)
-        self._executor: Executor | None = None
+        self._running = ExitStack()
+        self._idle: SimpleQueue[tuple[IO[bytes], IO[bytes]]] = SimpleQueue()
+        self._threads: Executor | None = None
 
     def __enter__(self) -> "Workers":
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
-    ) -> None:
-        if self._executor is None:
-            return
-        if kind is not None:
-            # Before Python 3.14 an executor has no public way to stop work that has begun.
-            for process in list(getattr(self._executor, "_processes", {}).values()):
-                process.terminate()
-        self._executor.shutdown()
-        self._executor = None
+    def __exit__(self, *_: object) -> None:
+        self._threads = None
+        self._running.close()
 
     def map(
         self,
@@ -64,9 +69,8 @@ class Workers:
         batches = list(self._batches(items, worthwhile))
         if self._jobs == 1 or len(batches) < 2:
             return (result for batch in batches for result in work(batch))
-        self._executor = self._executor or _start(self._jobs)
-        replies = self._executor.map(_packed, [work] * len(batches), batches)
-        return _unpacked(replies, shape)
+        self._threads = self._threads or self._start()
+        return _decoded(self._threads.map(partial(self._delegate, work), batches), shape)
 
     def _batches(self, items: Sequence[Item], worthwhile: int) -> Iterator[Sequence[Item]]:
         """Batches shrink toward the end, so that all workers finish together."""
@@ -77,48 +81,109 @@ class Workers:
             yield items[start : start + size]
             start += size
 
+    def _start(self) -> "Executor":
+        """Start the workers, and give as many threads to wait on them."""
+        from concurrent.futures import ThreadPoolExecutor
 
-def _start(jobs: int) -> "Executor":
+        threads = ThreadPoolExecutor(self._jobs)
+        self._running.callback(threads.shutdown, wait=False, cancel_futures=True)
+        with _interrupts_held():
+            for _ in range(self._jobs):
+                self._idle.put(_start_worker(self._running))
+        return threads
+
+    def _delegate(self, work: Callable[[Sequence[Item]], object], batch: Sequence[Item]) -> bytes:
+        requests, replies = worker = self._idle.get()
+        try:
+            pickle.dump((work, batch), requests)
+            requests.flush()
+            reply: bytes | Exception = pickle.load(replies)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            raise DefectscanError(
+                "a worker process was killed, perhaps for lack of memory. Try again with --jobs 1."
+            ) from error
+        finally:
+            self._idle.put(worker)
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+
+def _decoded(replies: Iterator[bytes], shape: Any) -> Iterator[Any]:
+    for reply in replies:
+        yield from msgspec.msgpack.decode(reply, type=list[shape])
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C cannot reach one before it has chosen to ignore it."""
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            held.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+def _start_worker(running: ExitStack) -> tuple[IO[bytes], IO[bytes]]:
+    """The pipes to and from a new process, which ends when `running` is closed."""
     import multiprocessing
 
+    (its_input, our_output), (our_input, its_output) = os.pipe(), os.pipe()
+    requests, replies = os.fdopen(our_output, "wb"), os.fdopen(our_input, "rb")
+    running.callback(_close, requests, replies)
     chosen = multiprocessing.get_start_method(allow_none=True)
     if (chosen or multiprocessing.get_all_start_methods()[0]) == "fork":
-        from concurrent.futures import ProcessPoolExecutor
+        arguments = its_input, its_output, os.getpid()
+        forked = multiprocessing.get_context("fork").Process(target=serve, args=arguments)
+        forked.start()
+        running.callback(forked.join)
+        running.callback(forked.kill)
+    else:
+        # Not through multiprocessing, which would run the caller's script again.
+        spawned = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SPAWNED_PROGRAM],
+            stdin=its_input,
+            stdout=its_output,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        running.callback(spawned.wait)
+        running.callback(spawned.kill)
+    os.close(its_input)
+    os.close(its_output)
+    return requests, replies
 
-        context = multiprocessing.get_context("fork")
-        return ProcessPoolExecutor(jobs, context, _prepare_worker, (os.getpid(),))
-    # Unlike the standard library, loky spawns without running the caller's script again.
-    import loky
 
-    executor: Executor = loky.ProcessPoolExecutor(
-        jobs, initializer=_prepare_worker, initargs=(os.getpid(),)
-    )
-    return executor
+def _close(requests: IO[bytes], replies: IO[bytes]) -> None:
+    with suppress(OSError), requests, replies:  # a request may be half sent
+        pass
 
 
-def _prepare_worker(parent: int) -> None:
+def serve(input_pipe: int, output_pipe: int, parent: int) -> NoReturn:
+    """A worker's life: one reply to each request, until it is killed or its parent has gone."""
+
     def follow_parent() -> None:
         while os.getppid() == parent:
-            time.sleep(0.5)
+            time.sleep(0.2)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C does
     threading.Thread(target=follow_parent, daemon=True).start()
     gc.disable()  # the work makes many objects and no cycles
+    sys.stdout = sys.stderr  # a spawned worker replies on its standard output
+    requests, replies = os.fdopen(input_pipe, "rb"), os.fdopen(output_pipe, "wb")
+    with suppress(OSError, EOFError, pickle.UnpicklingError):
+        while True:
+            work, batch = pickle.load(requests)
+            pickle.dump(_reply(work, batch), replies)
+            replies.flush()
+    os._exit(1)
 
 
-def _packed(work: Callable[[Sequence[Item]], list[Result]], batch: Sequence[Item]) -> bytes:
-    """Records cross between processes several times faster as MessagePack than as pickles."""
-    return msgspec.msgpack.encode(work(batch))
-
-
-def _unpacked(replies: Iterator[bytes], shape: Any) -> Iterator[Any]:
-    from concurrent.futures import BrokenExecutor
-
+def _reply(work: Callable[[Sequence[Item]], object], batch: Sequence[Item]) -> bytes | Exception:
     try:
-        for reply in replies:
-            yield from msgspec.msgpack.decode(reply, type=list[shape])
-    except BrokenExecutor as error:
-        raise DefectscanError(
-            "a worker process was killed, perhaps for lack of memory. Try again with --jobs 1."
-        ) from error
+        # Records cross between processes several times faster as MessagePack than as pickles.
+        return msgspec.msgpack.encode(work(batch))
+    except Exception as error:
+        error.add_note(traceback.format_exc())  # which pickling would lose
+        return error

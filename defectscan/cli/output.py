@@ -18,7 +18,9 @@ def write(text: str | bytes, destination: Path | None) -> None:
     content = text.encode() if isinstance(text, str) else text
     try:
         if destination is None:
-            _write_stdout(content)
+            with suppress(BrokenPipeError):  # a reader such as `head` has had enough
+                sys.stdout.buffer.write(content)
+                sys.stdout.buffer.flush()
         elif destination.exists() and not destination.is_file():  # such as a device or a pipe
             destination.write_bytes(content)
         else:
@@ -26,17 +28,6 @@ def write(text: str | bytes, destination: Path | None) -> None:
     except OSError as error:
         place = destination or "standard output"
         raise DefectscanError(f"cannot write to {place}: {error.strerror}.") from error
-
-
-def _write_stdout(content: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
-    except OSError as error:
-        # Python would otherwise fail again, as it flushes on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
-            raise
 
 
 def _replace(file: Path, content: bytes) -> None:

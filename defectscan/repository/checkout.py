@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from defectscan.errors import RepositoryError, UnreadableSourceError
 from defectscan.records.source import MAX_SOURCE_BYTES, TOO_LARGE
-from defectscan.repository.process import Git, GitFailedError
+from defectscan.repository.process import Git, GitFailedError, RunningGit
 
 SUBMODULE_MODE = b"160000"
 SYMLINK_MODE = b"120000"
@@ -116,29 +116,32 @@ class _BlobReader:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._running = ExitStack()
-        self._pipes: tuple[IO[bytes], IO[bytes]] | None = None
+        self._cat_file: RunningGit | None = None
 
     def read(self, blob: str) -> bytes:
-        self._pipes = self._pipes or self._running.enter_context(
-            self._git.converse("cat-file", "--batch")
-        )
-        requests, replies = self._pipes
-        with suppress(OSError):
-            requests.write(f"{blob}\n".encode())
-            requests.flush()
-        header = replies.readline().split()
-        size = int(header[2]) if len(header) == 3 else -1
-        if 0 <= size <= MAX_SOURCE_BYTES:
-            content = replies.read(size)
-            if replies.read(1):
+        git = self._cat_file or self._running.enter_context(self._git.start("cat-file", "--batch"))
+        self._cat_file = git
+        with suppress(OSError):  # git has ended, which its reply will show
+            git.requests.write(f"{blob}\n".encode())
+            git.requests.flush()
+        header = git.replies.readline().split()
+        if header[1:] == [b"missing"]:
+            raise UnreadableSourceError(_MISSING)
+        if len(header) == 3:
+            if int(header[2]) > MAX_SOURCE_BYTES:
+                self.close()  # rather than read it all
+                raise UnreadableSourceError(TOO_LARGE)
+            content = git.replies.read(int(header[2]))
+            if git.replies.read(1):
                 return content
-        if header[1:] != [b"missing"]:
-            self.close()  # git has died, or is about to send too much
-        raise UnreadableSourceError(TOO_LARGE if size > MAX_SOURCE_BYTES else _MISSING)
+        with suppress(GitFailedError):  # it gives up on an object that it may not fetch
+            git.finish()
+        self.close()
+        raise UnreadableSourceError(_MISSING)
 
     def close(self) -> None:
         self._running.close()
-        self._pipes = None
+        self._cat_file = None
 
 
 def _hooks_index(git_dir: Path) -> tuple[tuple[str, str], ...]:

@@ -3,13 +3,14 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from typing import IO, TypeVar
 
 from defectscan.records.history import Patch
 from defectscan.records.tree import readable_path
-from defectscan.repository.process import Git
+from defectscan.repository.process import Git, GitFailedError
 
 Summary = TypeVar("Summary")
 
@@ -40,7 +41,10 @@ def summarise_commits(
     while len(done) < len(commits) and failures_in_a_row < _FAILURES_TO_GIVE_UP:
         requests = b"".join(f"{name}\n".encode() + _END_OF_COMMIT for name in commits[len(done) :])
         command = ("diff-tree", "--stdin", "--root", "--no-commit-id", *_DIFF_OPTIONS)
-        with git.stream(*command, "--", *pathspec, stdin=requests) as output:
+        with (
+            suppress(GitFailedError),  # git stops at the first object that it cannot read
+            git.stream(*command, "--", *pathspec, stdin=requests) as output,
+        ):
             summaries: list[Summary] = []
             for section in _sections(output):
                 if section == _END_OF_COMMIT:
@@ -49,7 +53,7 @@ def summarise_commits(
                     summaries = []
                 elif (patch := _parsed(section)) and (summary := summarise(patch)):
                     summaries.append(summary)
-        if len(done) < len(commits):  # git stops at the first object that it cannot read
+        if len(done) < len(commits):
             done.append(None)
             failures_in_a_row += 1
     return done + [None] * (len(commits) - len(done))
