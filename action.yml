@@ -23,7 +23,7 @@ inputs:
     description: Read the repository's issues to tell fixes from other commits.
     default: "false"
   upload-sarif:
-    description: Upload the findings to code scanning.
+    description: Upload the findings to code scanning, except from a merge queue.
     default: "false"
   token:
     description: Reads the issues, and fetches history if the checkout kept no credentials.
@@ -63,6 +63,11 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # Outside GitHub's own images, that Python finds libpython only by this variable.
+        if [ -n "$PYTHON" ] && [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
         venv="$RUNNER_TEMP/defectscan-venv"
         "${PYTHON:-python3}" -I -m venv "$venv"
         python="$venv/bin/python"
@@ -85,6 +90,7 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         DEFECTSCAN_CACHE_DIR: ${{ runner.temp }}/defectscan-cache
         INPUT_PATH: ${{ inputs.path }}
         INPUT_SCOPE: ${{ inputs.scope }}
@@ -94,7 +100,7 @@ runs:
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}
         INPUT_TOKEN: ${{ inputs.token }}
       run: |
-        "$PYTHON" -I -m defectscan.cli.action
+        "$PYTHON" -I -m defectscan.action
 
     # The scan sets its outputs before a gate fails it, and these two steps run even then.
     - name: Save this work
@@ -104,8 +110,9 @@ runs:
         path: ${{ runner.temp }}/defectscan-cache
         key: ${{ steps.restore.outputs.cache-primary-key }}
 
+    # A merge queue's ref may be gone before the upload, which would then fail the job.
     - name: Upload to code scanning
-      if: ${{ !cancelled() && steps.scan.outputs.sarif-report && inputs.upload-sarif == 'true' }}
+      if: ${{ !cancelled() && steps.scan.outputs.sarif-report && inputs.upload-sarif == 'true' && github.event_name != 'merge_group' }}
       uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
       with:
         sarif_file: ${{ steps.scan.outputs.sarif-report }}

@@ -1,1 +1,1 @@
-"""The only code that talks to git. It uses plumbing commands, and only those that read."""
+"""The only code that runs git. Apart from `job_clone`, it uses only commands that read."""

@@ -37,7 +37,7 @@ class Job:
 
     def run(self, event_name="push", event=None, *, steps=STEPS, **inputs):
         (self.temp / "event.json").write_text(json.dumps(event or {}))
-        self.variables["GITHUB_EVENT_NAME"] = event_name
+        self.variables["GITHUB_EVENT_NAME"] = self.context["github.event_name"] = event_name
         for name, declared in ACTION["inputs"].items():
             given = inputs.pop(name.replace("-", "_"), None)
             self.context[f"inputs.{name}"] = given or self._expand(declared["default"])
@@ -65,7 +65,7 @@ class Job:
         process = subprocess.run(
             [step["shell"], "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]],
             cwd=self.workspace,
-            env=environment(**variables, **self._expand_all(step["env"])),
+            env=environment(**variables | self._expand_all(step["env"])),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from defectscan.cli.action import fit_summary
+from defectscan.action.outputs import fit_summary
 from tests.integrations import projects
 from tests.integrations.projects import add_branch
 from tests.integrations.runner import STEPS, TOKEN, Job
@@ -41,11 +41,13 @@ def origin(tmp_path):
 
 @pytest.fixture
 def check_out(tmp_path, origin, release, installed):
-    def job_at(ref, **settings):
+    def job_at(ref, *fetch_options, **settings):
         clone = Repo(tmp_path / "workspace")
         clone.git("remote", "add", "origin", origin.path.as_uri())
-        clone.git("fetch", "-q", "--no-tags", "--depth=1", "origin", ref)
-        clone.git("checkout", "-q", "--detach", "FETCH_HEAD")
+        clone.git("fetch", "-q", "--no-tags", "--depth=1", *fetch_options, "origin", ref)
+        if fetch_options:
+            clone.git("sparse-checkout", "set", "docs")
+        clone.git("checkout", "-q", "--detach", "FETCH_HEAD", GIT_NO_LAZY_FETCH="0")
         job = Job(release, clone.path, tmp_path / "temp", **settings)
         job.context[PYTHON] = installed
         return job
@@ -117,9 +119,36 @@ def test_a_pull_request_reports_only_what_it_touches(check_out, pull_request, re
     check_sarif(report(job, "sarif"))
 
 
-def test_a_merge_queue_reports_what_is_queued(check_out, origin):
+@pytest.mark.parametrize("options", [["--filter=blob:none"], ["--filter=tree:0", "--depth=99"]])
+def test_a_sparse_checkout_is_made_whole(check_out, origin, pull_request, options):
+    origin.git("config", "uploadpack.allowFilter", "true")
+    job = run(check_out("refs/pull/1/merge", *options), "pull_request", pull_request)
+    assert (list(fix_counts(job)), report(job)["warnings"]) == (["parse_body"], [])
+    assert fix_counts(run(job))["parse_header"] == 4
+    assert not (job.workspace / "src").exists()
+
+
+def test_setup_pythons_interpreter_is_shown_its_library(tmp_path):
+    python = tmp_path / "tool/bin/python"
+    python.parent.mkdir(parents=True)
+    # It stands in for the interpreter and for the one in the environment that it makes.
+    python.write_text(
+        f"""#!/bin/sh
+        case "$LD_LIBRARY_PATH" in {tmp_path}/tool/lib:/own) ;; *) exit 127;; esac
+        if [ "$3" = venv ]; then mkdir -p "$4/bin"; cp "$0" "$4/bin"; fi
+        """
+    )
+    python.chmod(0o755)
+    job = Job(tmp_path, tmp_path, tmp_path / "temp")
+    job.context["steps.python.outputs.python-path"] = str(python)
+    job.variables["LD_LIBRARY_PATH"] = "/own"
+    assert job.run().status == 0
+
+
+def test_a_merge_queue_reports_what_is_queued_and_uploads_nothing(check_out, origin):
     event = {"merge_group": {"base_sha": origin.git("rev-parse", "main~")}}
-    assert list(fix_counts(run(check_out("main"), "merge_group", event))) == ["send_all"]
+    job = run(check_out("main"), "merge_group", event, upload_sarif="true")
+    assert (list(fix_counts(job)), UPLOAD in job.used) == (["send_all"], False)
 
 
 def test_a_pull_request_can_scan_a_whole_folder_with_more_options(check_out, pull_request):

@@ -1,0 +1,1 @@
+"""The GitHub Action's scan step. action.yml runs it, with its inputs in the environment."""

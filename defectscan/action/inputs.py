@@ -1,0 +1,48 @@
+"""The Action's inputs, checked."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec import Struct
+
+from defectscan.errors import ConfigError
+
+_CHANGE_EVENTS = ("pull_request", "merge_group")
+
+
+class Inputs(Struct, frozen=True):
+    path: Path
+    scans_change: bool
+    options: list[str]
+    use_issues: bool
+    token: str
+
+
+def read_inputs(job: Mapping[str, str]) -> Inputs:
+    path = Path(job.get("INPUT_PATH") or ".").absolute()
+    if not path.is_dir():
+        raise ConfigError(f"The input `path` names {path}, which is not a folder.")
+    try:
+        options = shlex.split(job.get("INPUT_ARGS", ""))
+    except ValueError as error:
+        raise ConfigError(f"The input `args` cannot be read: {error}. Check its quotes.") from None
+    if limit := job.get("INPUT_FAIL_ABOVE", "").strip():
+        options.append(f"--fail-above={limit}")
+    # Only action.yml acts on this one, and it would take a misspelling for "false".
+    _choice(job, "upload-sarif", "false", "true")
+    return Inputs(
+        path=path,
+        scans_change=_choice(job, "scope", "auto", "all") == "auto"
+        and job.get("GITHUB_EVENT_NAME") in _CHANGE_EVENTS,
+        options=options,
+        use_issues=_choice(job, "use-issues", "false", "true") == "true",
+        token=job.get("INPUT_TOKEN", ""),
+    )
+
+
+def _choice(job: Mapping[str, str], name: str, default: str, other: str) -> str:
+    value = job.get(f"INPUT_{name.upper().replace('-', '_')}") or default
+    if value.lower() not in (default, other):
+        raise ConfigError(f"The input `{name}` is {value!r}. Use {default} or {other}.")
+    return value.lower()
