@@ -56,12 +56,17 @@ def remove(file: Path) -> None:
 class Cache:
     """Values by kind and key. Without a file it holds nothing."""
 
-    def __init__(self, file: Path | None = None) -> None:
+    def __init__(self, file: Path | None = None, version: str | None = None) -> None:
         self.file = file
+        self._version = version
 
     @classmethod
     def of(cls, root: Path) -> "Cache":
         return cls(folder() / f"{digest(os.fsencode(root))}{_SUFFIX}")
+
+    def across_upgrades(self, format: int) -> "Cache":
+        """The same store, for entries that hold for as long as their own format does."""
+        return Cache(self.file, f"format {format}")
 
     def get(self, kind: str, key: str, shape: type[Value]) -> Value | None:
         return self.get_many(kind, [key], shape).get(key)
@@ -83,7 +88,7 @@ class Cache:
                     [kind, *batch],
                 )
                 for key, checksum, value in rows:
-                    if isinstance(value, bytes) and checksum == _checksum(kind, key, value):
+                    if isinstance(value, bytes) and checksum == self._checksum(kind, key, value):
                         found[key] = decode(value)
             os.utime(self.file)
         return found
@@ -93,7 +98,7 @@ class Cache:
             return
         encoded = ((key, msgspec.msgpack.encode(value)) for key, value in values.items())
         now = int(time.time())
-        rows = ((kind, key, _checksum(kind, key, value), now, value) for key, value in encoded)
+        rows = ((kind, key, self._checksum(kind, key, value), now, value) for key, value in encoded)
         with self._forgiving():
             self.file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
             with closing(self._connect()) as store:
@@ -106,6 +111,10 @@ class Cache:
                 with store:
                     store.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
                 self._trim(store)
+
+    def _checksum(self, kind: str, key: object, value: bytes) -> int:
+        version = self._version or program_version()
+        return zlib.crc32(value, zlib.crc32(f"{version} {kind} {key}".encode()))
 
     def _connect(self) -> sqlite3.Connection:
         return sqlite3.connect(str(self.file), timeout=_LOCK_WAIT_SECONDS)
@@ -133,10 +142,8 @@ class Cache:
             yield
         except (sqlite3.OperationalError, OSError):
             pass  # locked, full or read-only
+        except msgspec.ValidationError:
+            pass  # of a shape that an upgrade has changed
         except (sqlite3.DatabaseError, UnicodeError, MemoryError):
             with suppress(OSError):  # damaged: start afresh
                 remove(Path(str(self.file)))
-
-
-def _checksum(kind: str, key: object, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(f"{program_version()} {kind} {key}".encode()))

@@ -20,8 +20,8 @@ def load_tracker(
 ) -> Tracker | None:
     """The items at `url` and in `exports`, or None if there is neither.
 
-    `url` may be "auto", for the page of the git remote. Only a host that the user named, or that
-    a token's own variables name, is sent a token. Raises ConfigError, TableError or TrackerError.
+    `url` may be "auto", for the page of the git remote. Raises ConfigError, TableError or
+    TrackerError.
     """
     if not url and not exports:
         return None
@@ -43,5 +43,7 @@ def load_tracker(
                 " Give its address: --tracker URL"
             )
         url, named_by_user = page, False
-    fetched = fetch_tracker(url, named_by_user=named_by_user, cache=cache, progress=progress)
+    fetched = fetch_tracker(
+        url, remote_page=page, named_by_user=named_by_user, cache=cache, progress=progress
+    )
     return combine(fetched, files, page)

@@ -11,21 +11,21 @@ from defectscan.trackers.exports import Export
 def combine(fetched: Tracker | None, exports: Sequence[Export], remote_page: str | None) -> Tracker:
     """Where sources differ on an item, files override the server, and later files earlier ones."""
     fetched = fetched or Tracker({})
-    entries = [entry for export in exports for entry in export.entries]
+    exported = [each for export in exports for each in export.issues]
     homes = [*fetched.homes, *filter(None, [remote_page])]
     warnings = [*fetched.warnings, *(each for export in exports for each in export.warnings)]
 
-    projects = {entry.home for entry in entries if entry.home}
+    projects = {each.home for each in exported if each.home}
     if len(projects) > 1:
         projects = _own_projects(projects, homes)
-        own = [entry for entry in entries if not entry.home or entry.home in projects]
-        if others := len(entries) - len(own):
+        own = [each for each in exported if not each.home or each.home in projects]
+        if others := len(exported) - len(own):
             warnings.append(f"Exported issues of other projects were left out: {others:,}.")
-        entries = own
+        exported = own
 
     issues = dict(fetched.issues)
-    for entry in entries:
-        issues[entry.issue.key] = _updated(issues.get(entry.issue.key), entry.issue)
+    for each in exported:
+        issues[each.issue.key] = _updated(issues.get(each.issue.key), each.issue)
     return Tracker(issues, tuple(dict.fromkeys([*homes, *sorted(projects)])), tuple(warnings))
 
 

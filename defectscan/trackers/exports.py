@@ -14,20 +14,26 @@ from defectscan.references import find_references
 from defectscan.tables import Row, Table, find_columns, parse_table, read_text
 from defectscan.trackers.items import BugzillaItem, ForgeItem, JiraItem, read_item_page
 
-_GH_COMMAND = "gh issue list --state all --limit 100000 --json number,labels,stateReason,url"
-# Where gh, Bugzilla and Jira stop unless told otherwise.
-_DEFAULT_LIMITS = (30, 500, 1000)
+_GH_COMMAND = (
+    "gh issue list --state all --limit 100000 --json number,labels,issueType,state,stateReason,url"
+)
+# The numbers of issues at which gh, Bugzilla and Jira cut an export off.
+_ROW_LIMITS = (30, 500, 1000, 10_000)
+# GitLab stops after the row that takes a file past 15 MiB.
+_GITLAB_CUT_OFF_BYTES = range(15 * 2**20, 16 * 2**20)
+_IF_CUT_OFF = "If it was cut off, export the issues in parts and pass --issues for each."
 
 _JSON_START = re.compile(r'\s*[\[{]\s*[\[\]{}"]')
 _SPACE = re.compile(r"\s*")
 _LISTS = ("issues", "bugs", "items")
 _TYPE_FIELDS = frozenset({"labels", "type", "issueType", "fields", "severity"})
 
-# Column names, the most telling first. Jira's "Issue id" and GitLab's "ID" are not what is cited.
-_KEY = ("issue key", "key", "iid", "bug id", "number", "issue number")
+# Column names, in order of preference. Jira's "Issue id" and GitLab's "ID" are not what is cited.
+_NOT_BUGZILLAS_KEY = ("issue key", "work item key", "key", "iid")
+_KEY = (*_NOT_BUGZILLAS_KEY, "bug id", "number", "issue number")
 _ID = ("issue id", "id", "issue", "ticket id", "ticket")
 _URL = ("url", "web url", "html url", "link")
-_TYPE = ("issue type", "work type", "type", "bug type", "kind")
+_TYPE = ("issue type", "work type", "work item type", "type", "bug type", "kind")
 _LABELS = ("labels", "label", "keywords", "tags")
 _SEVERITY = ("bug severity", "severity", "sev")
 _RESOLUTION = ("resolution", "state reason")
@@ -37,14 +43,14 @@ _NUMBER = re.compile(r"#?(\d{1,10}|\d{1,3}(?:[,. \xa0\u202f']\d{3}){1,2})(?:[.,]
 _LABEL_SEPARATOR = re.compile("[,;]")
 
 
-class Entry(NamedTuple):
+class ExportedIssue(NamedTuple):
     issue: Issue
     home: str | None = None  # the project's address, where the file gives it
     is_open: bool = False
 
 
 class Export(NamedTuple):
-    entries: list[Entry]
+    issues: list[ExportedIssue]
     warnings: list[str]
 
 
@@ -52,30 +58,32 @@ def read_export(file: Path) -> Export:
     """Raises TableError if the file holds no usable items."""
     text = read_text(file)
     if _JSON_START.match(text) or file.suffix.lower() == ".json":
-        entries = _read_json(text, file)
+        exported = _read_json(text, file)
     else:
         expected = "a column of ids (id, Issue key, IID or Bug ID) and one of types or labels"
-        entries = _read_rows(parse_table(text, file, _is_header, expected))
-    if not entries:
+        exported = _read_rows(parse_table(text, file, _is_header, expected))
+    if not exported:
         raise TableError(f"{file} lists no issues. Export them again, closed ones included.")
-    return Export(entries, list(_doubts(entries, file)))
+    return Export(exported, list(_signs_of_gaps(exported, file)))
 
 
-def _doubts(entries: list[Entry], file: Path) -> Iterator[str]:
-    if all(entry.is_open for entry in entries):
+def _signs_of_gaps(exported: list[ExportedIssue], file: Path) -> Iterator[str]:
+    if all(each.is_open for each in exported):
         yield f"{file} lists only open issues, and fixed ones are closed. Export every state."
-    elif len(entries) in _DEFAULT_LIMITS:
-        yield f"{file} lists exactly {len(entries)} issues. Check that the export was not cut off."
-    if not any(entry.issue.types or entry.issue.kind for entry in entries):
+    elif len(exported) in _ROW_LIMITS:
+        yield f"{file} lists exactly {len(exported):,} issues. {_IF_CUT_OFF}"
+    elif file.stat().st_size in _GITLAB_CUT_OFF_BYTES:
+        yield f"{file} holds 15 MB, which is where GitLab stops. {_IF_CUT_OFF}"
+    if not any(each.issue.types or each.issue.kind for each in exported):
         yield f"{file} cannot tell bugs from features. Export types, labels or severities too."
 
 
-def _read_json(text: str, file: Path) -> list[Entry]:
+def _read_json(text: str, file: Path) -> list[ExportedIssue]:
     try:
         records = [record for value in _json_values(text) for record in _records(value)]
         if records and all(_TYPE_FIELDS.isdisjoint(record) for record in records):
             raise ValueError("its items have no labels or type")
-        return [entry for record in records for entry in _read_record(record)]
+        return [each for record in records for each in _read_record(record)]
     except (ValueError, RecursionError) as error:
         raise TableError(
             f"{file} is not a JSON list of issues: {error}. For GitHub, use: {_GH_COMMAND}"
@@ -102,15 +110,15 @@ def _records(value: object) -> Iterator[dict[str, object]]:
         yield value
 
 
-def _read_record(record: dict[str, object]) -> list[Entry]:
+def _read_record(record: dict[str, object]) -> list[ExportedIssue]:
     if "fields" in record:
-        return [Entry(msgspec.convert(record, JiraItem).issue())]
+        return [ExportedIssue(msgspec.convert(record, JiraItem).issue())]
     if "severity" in record and "iid" not in record:
-        return [Entry(msgspec.convert(record, BugzillaItem, strict=False).issue())]
+        return [ExportedIssue(msgspec.convert(record, BugzillaItem, strict=False).issue())]
     item = msgspec.convert(record, ForgeItem, strict=False)
     page = read_item_page(item.address)
     home = page.home if page else None
-    return [Entry(issue, home, _is_open(item.state or "")) for issue in item.issues(())]
+    return [ExportedIssue(issue, home, _is_open(item.state or "")) for issue in item.issues(())]
 
 
 def _is_open(state: str) -> bool:
@@ -125,8 +133,8 @@ def _is_header(cells: Sequence[str]) -> bool:
 
 
 def _is_bugzilla(header: Sequence[str]) -> bool:
-    """A site may call a bug something else, but its other columns give it away."""
-    if find_columns(header, "issue key", "key", "iid"):
+    """A site may rename the "Bug ID" column, so Bugzilla's other default columns count too."""
+    if find_columns(header, *_NOT_BUGZILLAS_KEY):
         return False
     if find_columns(header, "bug id"):
         return bool(
@@ -135,13 +143,13 @@ def _is_bugzilla(header: Sequence[str]) -> bool:
     return all(find_columns(header, name) for name in ("product", "component", "resolution"))
 
 
-def _read_rows(table: Table) -> list[Entry]:
+def _read_rows(table: Table) -> list[ExportedIssue]:
     key, fallback_id, url, kind, labels, severity, resolution, state = (
         table.columns(*names)
         for names in (_KEY, _ID, _URL, _TYPE, _LABELS, _SEVERITY, _RESOLUTION, _STATE)
     )
     is_bugzilla = _is_bugzilla(table.header)
-    entries = []
+    exported = []
     for row in table.rows:
         page = read_item_page(_cell(row, url))
         name = page.key if page and not key else _key(table, row, key or fallback_id or url)
@@ -156,8 +164,10 @@ def _read_rows(table: Table) -> list[Entry]:
             )
         else:
             issue = Issue(name, tuple(_names(row, kind + labels)), closed_as)
-        entries.append(Entry(issue, page.home if page else None, _is_open(_cell(row, state))))
-    return entries
+        exported.append(
+            ExportedIssue(issue, page.home if page else None, _is_open(_cell(row, state)))
+        )
+    return exported
 
 
 def _cell(row: Row, columns: list[int]) -> str:

@@ -75,8 +75,13 @@ class ForgeItem(Struct):
         ]
 
 
+class JiraType(Struct, rename="camel"):
+    name: str  # in the account's language
+    untranslated_name: str | None = None
+
+
 class JiraFields(Struct):
-    issuetype: Named
+    issuetype: JiraType
     resolution: Named | None = None
     labels: list[str] | None = None
 
@@ -88,7 +93,11 @@ class JiraItem(Struct):
     def issue(self) -> Issue:
         fields = self.fields
         resolution = fields.resolution.name if fields.resolution else None
-        return Issue(self.key, tuple(fields.labels or ()), resolution, kind=fields.issuetype.name)
+        shown = fields.issuetype.name
+        kind = fields.issuetype.untranslated_name or shown
+        # The settings may know a type by the name that users see.
+        labels = (*(fields.labels or ()), *({shown} - {kind}))
+        return Issue(self.key, labels, resolution, kind=kind)
 
 
 class BugzillaItem(Struct):

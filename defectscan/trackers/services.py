@@ -1,6 +1,7 @@
 """What is particular to each service's API: where its lists start, and how a page reads."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from urllib.parse import quote
@@ -14,18 +15,20 @@ from defectscan.trackers.items import BugzillaItem, ForgeItem, JiraItem, read_it
 from defectscan.trackers.session import Reply, Session
 from defectscan.trackers.sites import Address, Service, Site
 
+_JIRA_ORDER = " ORDER BY key ASC"
 
-class Page(NamedTuple):
+
+class IssuePage(NamedTuple):
     issues: list[Issue]
-    following: str | None
-    # The project's address by its own account, which differs after a move.
+    following: str | None  # the next page's URL
+    # The project's address as its items give it, which is a new one if it has moved.
     home: str | None = None
 
 
 class Client(NamedTuple):
-    # The first page of each list, of the items changed since a moment or of all.
+    # The URLs at which its lists start. Given a time, they hold only what has changed since.
     first_pages: Callable[[Session, Site, datetime | None], list[str]]
-    read_page: Callable[[Site, Reply], Page]
+    read_page: Callable[[Site, Reply], IssuePage]
 
 
 def identify(session: Session, address: Address) -> Service:
@@ -89,11 +92,11 @@ def _gitlab_pages(session: Session, site: Site, since: datetime | None) -> list[
     ]
 
 
-def _read_forge_page(site: Site, reply: Reply) -> Page:
+def _read_forge_page(site: Site, reply: Reply) -> IssuePage:
     items = json.decode(reply.content, type=list[ForgeItem])
     first = read_item_page(items[0].address) if items else None
     issues = [issue for item in items for issue in item.issues([site.home])]
-    return Page(issues, reply.next_link, first.home if first else None)
+    return IssuePage(issues, reply.next_link, first.home if first else None)
 
 
 def _gitea_pages(_: Session, site: Site, since: datetime | None) -> list[str]:
@@ -101,7 +104,7 @@ def _gitea_pages(_: Session, site: Site, since: datetime | None) -> list[str]:
     return [_url(issues, state="all", limit=50, page=1, since=_stamp(since))]
 
 
-def _read_gitea_page(site: Site, reply: Reply) -> Page:
+def _read_gitea_page(site: Site, reply: Reply) -> IssuePage:
     page = _read_forge_page(site, reply)
     # Its links use the server's configured name, which need not be the one that the token is for.
     return page._replace(following=_advanced(reply, "page", 1) if page.issues else None)
@@ -114,26 +117,46 @@ class _JiraPage(Struct, rename="camel"):
     is_last: bool = False
 
 
+class _JiraTenant(Struct, rename="camel"):
+    cloud_id: str
+
+
 def _jira_pages(session: Session, site: Site, since: datetime | None) -> list[str]:
-    query, search = f'project = "{site.project}"', f"{site.api}/search"
+    query, search = f'project = "{site.project}"', f"{_jira_api(session, site)}/search"
     # Cloud has retired the endpoint that Data Center still uses.
-    if session.ask(_url(search, jql=query, maxResults=1, fields="key")).status == httpx.codes.GONE:
+    probe = _url(search, jql=query, maxResults=1, fields="key")
+    if session.access.gateway or session.ask(probe).status == httpx.codes.GONE:
         search += "/jql"
     if since:
         # Dates are read in the account's time zone, which may be up to a day behind.
         query += f' AND updated >= "{since - timedelta(days=1):%Y-%m-%d}"'
     fields = "issuetype,resolution,labels"
-    return [_url(search, jql=f"{query} ORDER BY key ASC", fields=fields, maxResults=1000)]
+    return [_url(search, jql=query + _JIRA_ORDER, fields=fields, maxResults=1000)]
 
 
-def _read_jira_page(_: Site, reply: Reply) -> Page:
+def _jira_api(session: Session, site: Site) -> str:
+    """A Cloud site refuses a token that has scopes, which only Atlassian's gateway accepts."""
+    gateway = session.access.gateway
+    if gateway and session.ask(f"{site.api}/myself").status == httpx.codes.UNAUTHORIZED:
+        with suppress(ValueError):  # then the site's own refusal is reported
+            reply = session.ask(f"{session.access.origin}/_edge/tenant_info")
+            cloud_id = json.decode(reply.content, type=_JiraTenant).cloud_id
+            return f"{gateway}/ex/jira/{quote(cloud_id, safe='')}/rest/api/2"
+    return site.api
+
+
+def _read_jira_page(_: Site, reply: Reply) -> IssuePage:
     page = json.decode(reply.content, type=_JiraPage)
     issues = [item.issue() for item in page.issues]
+    following = None
     if page.next_page_token and not page.is_last:
-        return Page(issues, str(reply.url.copy_set_param("nextPageToken", page.next_page_token)))
-    if int(reply.url.params.get("startAt", 0)) + len(issues) < (page.total or 0):
-        return Page(issues, _advanced(reply, "startAt", len(issues)))
-    return Page(issues, None)
+        following = str(reply.url.copy_set_param("nextPageToken", page.next_page_token))
+    elif len(issues) < (page.total or 0):
+        # Data Center fails at offsets past 10,000, so each page starts after the last key.
+        query = reply.url.params.get("jql", "").removesuffix(_JIRA_ORDER).partition(" AND key >")[0]
+        after = f' AND key > "{issues[-1].key}"' if issues else ""
+        following = str(reply.url.copy_set_param("jql", query + after + _JIRA_ORDER))
+    return IssuePage(issues, following)
 
 
 class _BugzillaPage(Struct):
@@ -154,11 +177,11 @@ def _bugzilla_pages(_: Session, site: Site, since: datetime | None) -> list[str]
     ]
 
 
-def _read_bugzilla_page(_: Site, reply: Reply) -> Page:
+def _read_bugzilla_page(_: Site, reply: Reply) -> IssuePage:
     bugs = json.decode(reply.content, type=_BugzillaPage).bugs
     # A site may lower the limit without saying so, so only an empty page is the last.
     following = _advanced(reply, "offset", len(bugs)) if bugs else None
-    return Page([bug.issue() for bug in bugs], following)
+    return IssuePage([bug.issue() for bug in bugs], following)
 
 
 CLIENTS: dict[Service, Client] = {

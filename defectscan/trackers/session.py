@@ -19,6 +19,13 @@ LONGEST_WAIT_SECONDS = 120
 MAX_REPLY_BYTES = 2**26
 _UNSTATED_WAIT_SECONDS = 60
 _MOST_REDIRECTS = 5
+_HEADERS = {
+    "Accept": "application/json",
+    "User-Agent": f"defectscan/{VERSION}",
+    # Without both, Jira Cloud translates types and resolutions into the account's language.
+    "Accept-Language": "en",
+    "X-Force-Accept-Language": "true",
+}
 
 
 class UnavailableError(TrackerError):
@@ -34,7 +41,7 @@ class Reply(NamedTuple):
 
     @property
     def time(self) -> float:
-        """By the server's clock, since that is what its items' dates follow."""
+        """When it was sent, by the server's clock, which also dates the items."""
         return _moment(self.headers.get("date", "")) or time.time()
 
 
@@ -42,9 +49,8 @@ class Session:
     def __init__(self, access: Access, progress: Callable[[str], None]) -> None:
         self.access = access
         self._progress = progress
-        headers = {"Accept": "application/json", "User-Agent": f"defectscan/{VERSION}"}
         try:
-            self._client = httpx.Client(timeout=TIMEOUT, headers=headers)
+            self._client = httpx.Client(timeout=TIMEOUT, headers=_HEADERS)
         except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
             raise TrackerError(
                 f"Cannot set up HTTP ({type(error).__name__})."
@@ -74,7 +80,7 @@ class Session:
         return reply
 
     def ask(self, url: str) -> Reply:
-        """Any reply that trying again would not change. Raises UnavailableError."""
+        """Any reply but an outage or rate limit, which is retried. Raises UnavailableError."""
         pauses = list(RETRY_SECONDS)
         while True:
             try:
@@ -123,7 +129,7 @@ class Session:
         for name in self.access.parameters:  # a redirect may have copied it
             url = url.copy_remove_param(name)
         target, headers = url, {}
-        if origin_of(str(url)) == self.access.origin:
+        if origin_of(str(url)) in (self.access.origin, self.access.gateway):
             headers = self.access.headers
             if self.access.parameters:
                 target = url.copy_merge_params(self.access.parameters)

@@ -18,7 +18,7 @@ _EXAMPLES: dict[Service, str] = {
     "bugzilla": "https://HOST/buglist.cgi?product=NAME",
 }
 _ALIASES = {"forgejo": "gitea"}
-# Tried on the host and path, in order.
+# What shows the service in an address's host and path. The first match counts.
 _SIGNS: dict[Service, str] = {
     "github": r"^(?:(?:www\.|api\.)?github\.com|[^/]+\.ghe\.com)/|/api/v3/repos/",
     "gitlab": r"^(?:www\.)?gitlab\.com/|/api/v4/projects/|/-/",

@@ -1,6 +1,7 @@
 """HTTP servers on loopback that page, refuse and fail as each tracker does."""
 
 import json
+import re
 import threading
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -97,6 +98,7 @@ class Server:
 
 class GitHub(Server):
     address, variable = "github+{origin}/acme/{project}", "GITHUB_TOKEN"
+    host_variable = "GITHUB_SERVER_URL"
 
     def answer(self, request):
         login = request.headers.get("Authorization")
@@ -115,6 +117,7 @@ class GitHub(Server):
 
 class GitLab(Server):
     address, variable = "gitlab+{origin}/acme/tools/{project}", "GITLAB_TOKEN"
+    host_variable = "GITLAB_HOST"
     merge_requests = (200, [])
 
     def answer(self, request):
@@ -136,6 +139,7 @@ class GitLab(Server):
 
 class Gitea(Server):
     address, variable = "gitea+{origin}/git/acme/{project}", "GITEA_TOKEN"
+    host_variable = "GITEA_URL"
 
     def answer(self, request):
         login = request.headers.get("Authorization")
@@ -152,6 +156,7 @@ class Gitea(Server):
 
 class JiraDataCenter(Server):
     address, variable = "{origin}/jira/browse/{project}-1", "JIRA_API_TOKEN"
+    host_variable = "JIRA_URL"
 
     def url(self, project="widget"):
         return super().url(project.upper())
@@ -165,9 +170,12 @@ class JiraDataCenter(Server):
             return 401, b"<html>Unauthorized</html>"
         if '"WIDGET"' not in request.query["jql"] or (self.private and not login):
             return 400, {"errorMessages": ["The value does not exist for the field 'project'."]}
-        items, _ = self.listed(self.is_update(request), int(request.query.get("startAt", 0)))
-        total = sum(item.recent or not self.is_update(request) for item in self.items)
-        return 200, {"issues": self.issues(request, items), "total": total}
+        if int(request.query.get("startAt", 0)) >= PAGE_SIZE:  # 10,000 on a real server
+            return 500, {"message": "Search limit exceeded."}
+        after = re.search(r'key > "WIDGET-(\d+)" ORDER BY key ASC$', request.query["jql"])
+        items = [item for item in self.items if item.recent or not self.is_update(request)]
+        items = [item for item in items if not after or item.number > int(after[1])]
+        return 200, {"issues": self.issues(request, items[:PAGE_SIZE]), "total": len(items)}
 
     def is_update(self, request):
         return "updated >=" in request.query["jql"]
@@ -182,11 +190,13 @@ class JiraDataCenter(Server):
 
 
 class JiraCloud(JiraDataCenter):
+    api, login = "/jira/rest/api/2", f"Bearer {TOKEN}"
+
     def answer(self, request):
         login = request.headers.get("Authorization")
-        if request.path != "/jira/rest/api/2/search/jql":
+        if request.path != f"{self.api}/search/jql":
             return 410, {"errorMessages": ["The requested API has been removed."]}
-        if login not in (None, f"Bearer {TOKEN}"):
+        if login not in (None, self.login):
             return 200, {"issues": []}, {"X-Seraph-LoginReason": "AUTHENTICATED_FAILED"}
         if '"WIDGET"' not in request.query["jql"] or (self.private and not login):
             return 200, {"issues": [], "isLast": True}
@@ -202,6 +212,7 @@ class JiraCloud(JiraDataCenter):
 
 class Bugzilla(Server):
     address, variable = "{origin}/buglist.cgi?product={project}", "BUGZILLA_API_KEY"
+    host_variable = "BUGZILLA_URL"
 
     def key(self, number):
         return f"bug {number}"

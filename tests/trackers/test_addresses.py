@@ -128,6 +128,9 @@ JIRA = "https://h.example/browse/AB"
         (ENTERPRISE, "GITHUB_TOKEN GITHUB_SERVER_URL", True, True),
         (ENTERPRISE, "GH_ENTERPRISE_TOKEN", True, False),
         (ENTERPRISE, "GH_ENTERPRISE_TOKEN GH_HOST", True, True),
+        ("https://x.ghe.com/a/b", "GH_TOKEN", True, True),
+        ("https://x.ghe.com/a/b", "GH_TOKEN GITHUB_SERVER_URL", False, False),
+        ("github+https://x.ghe.com.h.example/a/b", "GH_TOKEN", False, False),
         (GITLAB, "GITLAB_TOKEN", True, True),
         (GITLAB, "GITLAB_TOKEN GITLAB_HOST", False, False),
         ("http://gitlab.com/a/b", "GITLAB_TOKEN", False, False),
@@ -158,6 +161,12 @@ def test_jira_cloud_logs_in_with_an_account_and_its_token():
     assert access.redact("Basic YUBiOnQ=") == "Basic ***"
     with pytest.raises(ConfigError, match="Set JIRA_EMAIL"):
         access_to(site, token, named_by_user=True)
+
+
+def test_red_hats_bugzilla_gets_its_key_in_a_header():
+    site = site_at("https://bugzilla.redhat.com/buglist.cgi?product=Fedora")
+    access = access_to(site, {"BUGZILLA_API_KEY": "k"}, named_by_user=True)
+    assert (access.headers, access.parameters) == ({"Authorization": "Bearer k"}, {})
 
 
 def test_a_mangled_token_is_refused_without_being_shown():

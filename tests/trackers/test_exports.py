@@ -20,6 +20,7 @@ Part,WID-3,10003,Sub-task,Done,Done,ui,bug,6/21/2025 16:14
 Again,WID-4,10004,Bug,Done,Duplicate,,,6/21/2025 16:14
 """
 JIRA_RULINGS = {"WID-1": True, "WID-2": False, "WID-3": True, "WID-4": False}
+TRANSLATED = {"name": "Ошибка", "untranslatedName": "Bug"}
 GH = [
     {"number": 1, "labels": [{"name": "🐛 bug"}], "state": "CLOSED", "stateReason": "COMPLETED"},
     {"number": 2, "labels": [], "issueType": {"name": "Feature"}, "stateReason": ""},
@@ -49,6 +50,8 @@ def rulings(tracker):
         (JIRA, JIRA_RULINGS),
         (JIRA.upper().replace(",", ";"), JIRA_RULINGS),
         (JIRA.lower(), JIRA_RULINGS),
+        (JIRA.replace("Issue Type", "Work type").replace("Issue", "Work item"), JIRA_RULINGS),
+        ([{"key": "AB-1", "fields": {"issuetype": TRANSLATED}}], {"AB-1": True}),
         (f"[Widget] issues, all\n\n{JIRA},,,\n{JIRA}", JIRA_RULINGS),
         ('ID,IID,Type,Labels\n901,1,Issue,"ui,type::bug"\n902,2,Task,\n', {"1": True, "2": False}),
         (f"ID,URL,Labels\n901,{HOME}/-/issues/7,bug\n", {"7": True}),
@@ -118,6 +121,16 @@ def test_an_export_names_the_projects_home(save, load):
     [
         ([{"number": 1, "labels": ["bug"], "state": "OPEN"}], "only open issues"),
         ([{"number": number, "labels": ["bug"]} for number in range(30)], "exactly 30"),
+        pytest.param(
+            "bug_id,bug_severity\n" + "".join(f"{number},major\n" for number in range(10_000)),
+            "exactly 10,000",
+            id="Bugzilla's limit",
+        ),
+        pytest.param(
+            "IID,Labels,Title\n" + "".join(f"{n},bug,{'x' * 2**16}\n" for n in range(240)),
+            "where GitLab stops",
+            id="GitLab's limit",
+        ),
         (
             "Bug ID,Product,Status,Resolution\n1,a,RESOLVED,FIXED\n",
             "cannot tell bugs from features",

@@ -1,13 +1,15 @@
 import logging
 import subprocess
 import sys
+from base64 import b64encode
 
 import pytest
 
+from defectscan.cache import Cache
 from defectscan.errors import ConfigError, TrackerError
 from defectscan.labels.kinds import Kinds
 from defectscan.records.settings import Settings
-from defectscan.trackers import session
+from defectscan.trackers import session, tokens
 from tests.trackers.servers import (
     HANG_UP,
     SERVERS,
@@ -191,10 +193,62 @@ def test_a_login_page_is_not_taken_for_an_empty_list(server, load):
         load(server.url())
 
 
-def test_a_host_that_only_the_repository_names_gets_no_token(server, load, monkeypatch):
+@pytest.mark.parametrize("remote", [None, "https://git.example/acme/widget", "{}/acme/other"])
+def test_a_tracker_that_only_the_settings_name_is_sent_nothing(server, load, remote):
+    remote = remote and remote.format(server.origin)
+    for url in server.url(), server.url().rpartition("+")[2]:
+        tracker = load(url, named_by_user=False, remote=remote)
+        assert (server.requests, tracker.issues) == ([], {})
+        assert "pass its address to --tracker" in tracker.warnings[0]
+
+
+@pytest.mark.parametrize("kind", [GitHub, GitLab, Gitea])
+def test_the_settings_may_name_the_remotes_own_tracker(start, load, monkeypatch, kind):
+    server = start(kind)
     monkeypatch.setenv(server.variable, TOKEN)
-    load(server.url(), named_by_user=False)
+    remote = server.url().partition("+")[2] + ".git"
+    assert len(load(f"{server.url()}/issues", named_by_user=False, remote=remote).issues) == 5
     assert not any(request.has_token for request in server.requests)
+    monkeypatch.setenv(server.host_variable, server.origin)
+    server.private = True
+    assert len(load(server.url(), named_by_user=False, remote=remote).issues) == 5
+
+
+def test_the_settings_cannot_point_a_token_at_another_project(server, load, monkeypatch):
+    monkeypatch.setenv(server.variable, TOKEN)
+    monkeypatch.setenv(server.host_variable, server.origin)
+    options = {"named_by_user": False, "remote": f"{server.origin}/acme/other"}
+    assert len(load(server.url(), **options).issues) == 5
+    server.private = True
+    with pytest.raises(TrackerError, match=r"gets no token\. Pass it to --tracker"):
+        load(server.url(), cache=Cache(), **options)
+    assert not any(request.has_token for request in server.requests)
+
+
+def test_an_upgrade_keeps_the_copy(start, load, monkeypatch):
+    server = start(GitHub)
+    url = server.url().partition("+")[2]
+    before = load(url)
+    monkeypatch.setattr("defectscan.cache.program_version", lambda: "next")
+    server.fail_from(0, DOWN)
+    assert load(url).issues == before.issues
+
+
+@pytest.mark.parametrize("is_scoped", [False, True])
+def test_a_scoped_jira_token_goes_through_the_gateway(start, load, monkeypatch, is_scoped):
+    site, gateway = start(JiraCloud), start(JiraCloud)
+    login = f"Basic {b64encode(f'a@b:{TOKEN}'.encode()).decode()}"
+    site.login = gateway.login = login
+    site.private = gateway.private = True
+    gateway.api = "/ex/jira/c10ud/rest/api/2"
+    if is_scoped:
+        site.faults = {0: (401, {}), 1: (200, {"cloudId": "c10ud"})}
+    monkeypatch.setattr(tokens, "_JIRA_CLOUD", site.origin)
+    monkeypatch.setattr(tokens, "_JIRA_GATEWAY", gateway.origin)
+    monkeypatch.setenv("JIRA_API_TOKEN", TOKEN)
+    monkeypatch.setenv("JIRA_EMAIL", "a@b")
+    assert len(load(site.url()).issues) == 5
+    assert bool(gateway.requests) == is_scoped
 
 
 def test_a_redirect_to_another_server_is_followed_without_the_token(
