@@ -14,19 +14,19 @@ from statistics import mean
 
 import msgspec
 
-from benchmarks.corpus import read_years
-from benchmarks.fit_prior import describe, fit_prior, unrelated, write_prior
-from defectscan.evaluation.figures import FIGURES
+from benchmarks.corpus import read_histories, unrelated
+from defectscan.evaluation.outcome import MEASURES
+from defectscan.pipeline.train import fit_prior
 from defectscan.records.backtest import Backtest, CalibrationBand
 
 
 def fit_priors(clones: Sequence[Path], folder: Path) -> None:
     missing = [clone for clone in clones if not (folder / f"{clone.name}.json").exists()]
-    samples = {clone: describe(read_years(clone)) for clone in clones} if missing else {}
+    histories = read_histories(clones) if missing else {}
     folder.mkdir(parents=True, exist_ok=True)
     for clone in missing:
-        others = unrelated(clone, samples)
-        write_prior(fit_prior(others), folder / f"{clone.name}.json")
+        prior = fit_prior(unrelated(clone, histories))
+        (folder / f"{clone.name}.json").write_bytes(prior.encode())
 
 
 def evaluate(clone: Path, priors: Path, model: str) -> Backtest:
@@ -40,9 +40,9 @@ def evaluate(clone: Path, priors: Path, model: str) -> Backtest:
 
 
 def print_means(results: Sequence[Backtest]) -> None:
-    print(f"\nMeans over {len(results)} repositories:", *FIGURES)
+    print(f"\nMeans over {len(results)} repositories:", *MEASURES)
     for rules in zip(*(result.rules for result in results), strict=True):
-        means = (mean(getattr(rule, figure).value for rule in rules) for figure in FIGURES)
+        means = (mean(getattr(rule, figure).value for rule in rules) for figure in MEASURES)
         print(f"{rules[0].name:20}", *(f"{value:.3f}" for value in means))
     files = [result.files for result in results if result.files]
     auc, size_auc = mean(file.auc for file in files), mean(file.size_auc for file in files)
@@ -69,7 +69,7 @@ def main() -> None:
         results = []
         for clone in arguments.clones:
             result = evaluate(clone, arguments.priors, model)
-            figures = (getattr(rule, name).value for rule in result.rules[:2] for name in FIGURES)
+            figures = (getattr(rule, name).value for rule in result.rules[:2] for name in MEASURES)
             print(f"{clone.name:12}", *(f"{v:.3f}" for v in figures), result.verdict, flush=True)
             results += [result] * bool(result.rules)
         print_means(results)

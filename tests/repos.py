@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from defectscan.pipeline.runtime import open_runtime
+from defectscan.pipeline.target import Request, locate
 from defectscan.records.dates import DAY
 
 START = 1_600_000_000
@@ -93,6 +95,13 @@ def run(*arguments, cwd=None, status=0, **variables):
 
 def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--format", "json", **options).stdout)
+
+
+def run_job(job, path, **choices):
+    """A pipeline job, in this process."""
+    target = locate(Request(path, choices=choices))
+    with open_runtime(target) as runtime:
+        return job(target, runtime)
 
 
 def by_name(report):

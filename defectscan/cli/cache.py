@@ -12,10 +12,11 @@ _MEGABYTE = 2**20
 def cache(action: str) -> None:
     """Show where the cache is and what it holds, or clear it."""
     from defectscan import cache as store
+    from defectscan.reports.wording import counted
 
     files = store.stores()
     size = sum(status.st_size for _, status in files) / _MEGABYTE
-    held = f"{size:.1f} MB for {len(files)} {'repository' if len(files) == 1 else 'repositories'}"
+    held = f"{size:.1f} MB for {counted(len(files), 'repository', 'repositories')}"
     if action == "show":
         click.echo(f"{store.folder()}\n{held}; the limit is {store.MAX_BYTES // _MEGABYTE} MB.")
         return

@@ -12,6 +12,7 @@ _MODULE_OF_COMMAND = {
     "evaluate": "inspect",
     "metrics": "inspect",
     "labels": "inspect",
+    "train": "train",
     "study": "study",
     "cache": "cache",
 }

@@ -1,13 +1,12 @@
 """The commands that show what lies behind a ranking."""
 
 from functools import partial
-from typing import Any
 
 import click
 
 from defectscan.cli import options
-from defectscan.records.backtest import Backtest
-from defectscan.records.report import Explanation, LabelsReport, Level, MetricsReport, Order
+from defectscan.cli.destinations import Destination
+from defectscan.records.report import Level, Order
 
 
 @click.command()
@@ -19,12 +18,19 @@ from defectscan.records.report import Explanation, LabelsReport, Level, MetricsR
 @options.history
 @options.judged
 @options.code
-def explain(module: str, **others: Any) -> None:
+def explain(
+    module: str, path: str, rev: str | None, destinations: list[Destination], **settings: object
+) -> None:
     """Show one function's or file's score, factors and past fixes."""
-    from defectscan.cli.running import run
-    from defectscan.pipeline.explaining import explain_module
+    from defectscan.cli.delivery import run
+    from defectscan.pipeline.explain import explain_module
+    from defectscan.pipeline.target import Request
 
-    run(partial(explain_module, spelled=module), Explanation, others)
+    run(
+        partial(explain_module, spelled=module),
+        Request(path, rev, choices=options.choices(settings)),
+        destinations,
+    )
 
 
 @click.command()
@@ -33,12 +39,15 @@ def explain(module: str, **others: Any) -> None:
 @options.model
 @options.history
 @options.code
-def evaluate(**others: Any) -> None:
+def evaluate(
+    path: str, rev: str | None, destinations: list[Destination], **settings: object
+) -> None:
     """Backtest the ranking on this repository, beside simple rules."""
-    from defectscan.cli.running import run
+    from defectscan.cli.delivery import run
     from defectscan.evaluation.backtest import backtest
+    from defectscan.pipeline.target import Request
 
-    run(backtest, Backtest, others)
+    run(backtest, Request(path, rev, choices=options.choices(settings)), destinations)
 
 
 @click.command()
@@ -47,15 +56,22 @@ def evaluate(**others: Any) -> None:
 @click.option("--top", type=click.IntRange(1), metavar="N", help="List the N most complex.")
 @click.option("--level", type=options.choice(Level), help="What to list; function by default.")
 @options.code
-def metrics(**others: Any) -> None:
+def metrics(
+    path: str, rev: str | None, destinations: list[Destination], **settings: object
+) -> None:
     """Measure lines, McCabe and Halstead of every source file.
 
     Tests, examples and vendored code are measured too, and no git is needed.
     """
-    from defectscan.cli.running import run
-    from defectscan.pipeline.measuring import measure_all
+    from defectscan.cli.delivery import run
+    from defectscan.pipeline.metrics import measure_all
+    from defectscan.pipeline.target import Request
 
-    run(measure_all, MetricsReport, others, needs_history=False)
+    run(
+        measure_all,
+        Request(path, rev, choices=options.choices(settings), needs_history=False),
+        destinations,
+    )
 
 
 @click.command()
@@ -64,9 +80,10 @@ def metrics(**others: Any) -> None:
 @options.top
 @options.history
 @options.code
-def labels(**others: Any) -> None:
+def labels(path: str, rev: str | None, destinations: list[Destination], **settings: object) -> None:
     """List which commits count as bug fixes, and why."""
-    from defectscan.cli.running import run
-    from defectscan.pipeline.labelling import list_labels
+    from defectscan.cli.delivery import run
+    from defectscan.pipeline.labels import list_labels
+    from defectscan.pipeline.target import Request
 
-    run(list_labels, LabelsReport, others)
+    run(list_labels, Request(path, rev, choices=options.choices(settings)), destinations)

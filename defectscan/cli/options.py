@@ -1,11 +1,13 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
+from defectscan.cli.destinations import pair_up
 from defectscan.records.settings import ModelName
 from defectscan.records.source import ExtractorName
 
@@ -26,12 +28,21 @@ def choice(literal: object) -> "click.Choice[str]":
     return click.Choice(get_args(literal), case_sensitive=False)
 
 
-def output(*formats: str) -> Decorator[Any]:
+def output(*allowed: str) -> Decorator[Any]:
+    """`--format` and `--output`, which reach the command paired, as `destinations`."""
+
+    def paired(command: Callable[..., object]) -> Callable[..., object]:
+        @wraps(command)
+        def run(formats: tuple[str, ...], outputs: tuple[Path, ...], **others: object) -> object:
+            return command(destinations=pair_up(formats, outputs, allowed), **others)
+
+        return run
+
     return together(
         click.option(
             "--format",
             "formats",
-            type=click.Choice(formats, case_sensitive=False),
+            type=click.Choice(allowed, case_sensitive=False),
             multiple=True,
             help="The default is text, or what the --output's suffix implies.",
         ),
@@ -42,6 +53,7 @@ def output(*formats: str) -> Decorator[Any]:
             multiple=True,
             help="Write to this file. Repeat --format and --output in pairs to write several.",
         ),
+        paired,
     )
 
 
@@ -65,7 +77,13 @@ code = together(
     click.option(
         "--jobs", type=click.IntRange(1), metavar="N", help="Processes; one a core by default."
     ),
-    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+    click.option(
+        "--no-cache",
+        "cache",
+        flag_value=False,
+        default=None,
+        help="Neither read nor write the cache.",
+    ),
 )
 
 history = together(
@@ -81,9 +99,6 @@ judged = click.option(
 )
 
 
-def choices(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that were given, as settings."""
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    if given.pop("no_cache"):
-        given["cache"] = False
-    return given
+def choices(options: Mapping[str, object]) -> dict[str, object]:
+    """The options that were given. Each has the name of its setting."""
+    return {name: value for name, value in options.items() if value not in (None, ())}

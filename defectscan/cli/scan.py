@@ -1,14 +1,12 @@
 """`defectscan scan`."""
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
 
 import click
 
 from defectscan.cli import options
-from defectscan.records.report import Level, Order, RankedFile, Report
-
-if TYPE_CHECKING:
-    from defectscan.pipeline.project import Project
+from defectscan.cli.destinations import Destination
+from defectscan.records.report import Level, Order
 
 LIMIT_CROSSED = 1
 
@@ -36,33 +34,30 @@ LIMIT_CROSSED = 1
 @options.history
 @options.judged
 @options.code
-def scan(diff: str | None, staged: bool, budget: str | None, **others: Any) -> int:
+def scan(
+    path: str,
+    rev: str | None,
+    diff: str | None,
+    staged: bool,
+    budget: str | None,
+    destinations: list[Destination],
+    **settings: object,
+) -> int:
     """Rank the functions and files most likely to need a bug fix.
 
     PATH is a repository, or a folder or file in one; by default, the current folder.
     """
+    from defectscan.cli.delivery import run
     from defectscan.cli.output import tell
-    from defectscan.cli.running import run
-    from defectscan.pipeline.api import rank, with_plan
+    from defectscan.pipeline.api import make_report, planning
+    from defectscan.pipeline.target import Request
     from defectscan.ranking.budget import Budget
-    from defectscan.reports.wording import name_of
+    from defectscan.reports.wording import gate_note
 
     allowance = None if budget is None else Budget.parse(budget)
-    if allowance:  # whatever the settings file says
-        others["level"] = others["level"] or "function"
-    failing: list[RankedFile] = []
-
-    def job(project: "Project") -> Report:
-        report, settings = rank(project, diff, staged, allowance), project.settings
-        # Before the plan is made, since it may leave out the highest scores.
-        modules = report.files if settings.level == "file" else report.functions
-        if (limit := settings.fail_above) is not None:
-            failing.extend(module for module in modules if module.score > limit)
-        return with_plan(report, allowance)
-
-    run(job, Report, others)
-    if not failing:
-        return 0
-    worst = max(failing, key=lambda module: module.score)
-    tell("Limit crossed", f"{name_of(worst)} scores {worst.score:.3f}; {len(failing):,} in all.")
-    return LIMIT_CROSSED
+    request = planning(Request(path, rev, diff, staged, options.choices(settings)), allowance)
+    report = run(partial(make_report, budget=allowance), request, destinations)
+    if failure := gate_note(report):
+        tell("Limit crossed", failure)
+        return LIMIT_CROSSED
+    return 0

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from defectscan.cli import options
+from defectscan.cli.destinations import Destination
 from defectscan.cli.output import progress, write
 from defectscan.errors import ConfigError
 from defectscan.study.design import Columns, Design, LearnerName, ProtocolName
@@ -78,17 +79,13 @@ def study(
     defective: str | None,
     size: str | None,
     nominal: tuple[str, ...],
-    formats: tuple[str, ...],
-    outputs: tuple[Path, ...],
+    destinations: list[Destination],
     figures: Path | None,
     jobs: int | None,
     scheduler: str | None,
 ) -> None:
     """Run the Rocus or CST-Voting paper's experiment on ARFF or CSV tables."""
-    from defectscan.cli.running import pair_up
-
     # A study can take an hour, so what would fail at its end is checked first.
-    destinations = pair_up(formats, outputs, FORMATS)
     for _, file in destinations:
         if file:
             _check_output(file, datasets)

@@ -1,4 +1,4 @@
-"""The `evaluate` job: figures with intervals, and a plain verdict."""
+"""The `evaluate` job: measures with intervals, and a plain verdict."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,50 +11,43 @@ from msgspec.structs import replace as amended
 
 from defectscan.cache import Cache
 from defectscan.evaluation.calibration import disjoint_bands, top_bands
-from defectscan.evaluation.figures import FIGURES
+from defectscan.evaluation.outcome import MEASURES
 from defectscan.evaluation.trials import OURS, SIZE, Replay, replay_dates
 from defectscan.models.prior import load_prior
-from defectscan.pipeline.past import Past
-from defectscan.pipeline.project import Project
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.target import Target
 from defectscan.records.arrays import Floats
 from defectscan.records.backtest import Backtest, Estimate, FileResult, RuleResult, Trial
 from defectscan.records.dates import DAY, iso_date
+from defectscan.reports import backtest_verdict
 
 RESAMPLES = 200
 FEWEST_FIXED_AT_A_DATE = 5
 FEWEST_FIXED = 20
 _INTERVAL = (2.5, 97.5)
-_CHANCE_IN_10_PERCENT = 0.10
 
 
-def backtest(project: Project) -> Backtest:
-    repository = project.need_repository("A backtest")
-    teachers = load_prior(project.settings.prior).trained_on
+def backtest(target: Target, runtime: Runtime) -> Backtest:
+    repository = target.need_repository("A backtest")
+    trained_on = load_prior(target.settings.prior).trained_on
+    with _with_a_cache(runtime) as cached:
+        replays = replay_dates(target, cached)
+    fixed = sum(map(_fixed, replays.dates)) if replays.dates else None
     result = Backtest(
-        project=project.name,
-        revision=project.commit,
-        model=project.settings.model,
-        horizon_days=0,
-        trained_prior=repository.has_any([c for t in teachers for c in (t.root, t.commit)]),
-        verdict="Too few fixes to tell: there is too little history of source files to wind back.",
+        project=target.name,
+        revision=target.commit,
+        model=target.settings.model,
+        horizon_days=round(replays.horizon / DAY),
+        trained_prior=repository.has_any([c for t in trained_on for c in (t.root, t.commit)]),
+        verdict=backtest_verdict.too_few(fixed, FEWEST_FIXED, FEWEST_FIXED_AT_A_DATE),
+        warnings=replays.warnings,
     )
-    if project.commit is None:
-        return result
-    with _with_a_cache(project) as cached:
-        tree = cached.tree()
-        replays = replay_dates(Past(cached, repository, tree, cached.scope(tree)), project.commit)
-    result = amended(result, horizon_days=round(replays.horizon / DAY), warnings=replays.warnings)
     dates = [date for date in replays.dates if _fixed(date) >= FEWEST_FIXED_AT_A_DATE]
     if sum(map(_fixed, dates)) < FEWEST_FIXED:
-        verdict = (
-            f"Too few fixes to tell. A verdict takes {FEWEST_FIXED} fixed functions, at least"
-            f" {FEWEST_FIXED_AT_A_DATE} to a date, and the period tested had"
-            f" {sum(map(_fixed, replays.dates))}."
-        )
-        return amended(result, verdict=verdict) if replays.dates else result
+        return result
 
-    project.progress("Resampling")
-    figures = _resampled(dates)
+    runtime.progress("Resampling")
+    measures = _resampled(dates)
     ours, files = [d.rules[OURS] for d in dates], [d.files for d in dates]
     file_auc, size_auc = (
         round(float(np.mean([f[rule].auc(np.ones_like(f[rule].lines)) for f in files])), 4)
@@ -63,22 +56,22 @@ def backtest(project: Project) -> Backtest:
     return amended(
         result,
         trials=tuple(map(_trial, dates)),
-        rules=tuple(_rule_result(name, dates, rows) for name, rows in figures.items()),
+        rules=tuple(_rule_result(name, dates, rows) for name, rows in measures.items()),
         calibration=top_bands(ours),
         reliability=disjoint_bands(ours),
         files=FileResult(file_auc, size_auc, top_bands([f[OURS] for f in files])),
-        verdict=verdict_on(figures),
+        verdict=verdict_on(measures),
     )
 
 
 @contextmanager
-def _with_a_cache(project: Project) -> Iterator[Project]:
-    """The dates' histories overlap, so even without the cache they share a passing one."""
-    if project.cache.file:
-        yield project
+def _with_a_cache(runtime: Runtime) -> Iterator[Runtime]:
+    """The dates' histories overlap, so even without the cache they share a temporary one."""
+    if runtime.cache.file:
+        yield runtime
     else:
         with TemporaryDirectory() as folder:
-            yield replace(project, cache=Cache(Path(folder, "cache")))
+            yield replace(runtime, cache=Cache(Path(folder, "cache")))
 
 
 def _fixed(date: Replay) -> int:
@@ -86,7 +79,7 @@ def _fixed(date: Replay) -> int:
 
 
 def _resampled(dates: Sequence[Replay]) -> dict[str, Floats]:
-    """For each rule, its figures as measured, then a row for each resample.
+    """For each rule, its measures as measured, then a row for each resample.
 
     Whole files are drawn, since one fix often touches several of a file's functions. A file is
     drawn as often at every date, and for every rule.
@@ -98,7 +91,7 @@ def _resampled(dates: Sequence[Replay]) -> dict[str, Floats]:
     return {
         rule: np.mean(
             [
-                [date.rules[rule].figures(draw[column]) for draw in draws]
+                [date.rules[rule].measures(draw[column]) for draw in draws]
                 for date, column in zip(dates, columns, strict=True)
             ],
             axis=0,
@@ -109,7 +102,9 @@ def _resampled(dates: Sequence[Replay]) -> dict[str, Floats]:
 
 def _estimates(rows: Floats) -> dict[str, Estimate]:
     table = np.vstack([rows[0], np.percentile(rows[1:], _INTERVAL, axis=0)]).round(4)
-    return {name: Estimate(*column) for name, column in zip(FIGURES, table.T.tolist(), strict=True)}
+    return {
+        name: Estimate(*column) for name, column in zip(MEASURES, table.T.tolist(), strict=True)
+    }
 
 
 def _rule_result(name: str, dates: Sequence[Replay], rows: Floats) -> RuleResult:
@@ -120,35 +115,22 @@ def _rule_result(name: str, dates: Sequence[Replay], rows: Floats) -> RuleResult
 
 def _trial(date: Replay) -> Trial:
     ours = date.rules[OURS]
-    figures = dict(zip(FIGURES, ours.figures(np.ones_like(ours.lines)), strict=True))
-    shown = (round(float(figures[name]), 4) for name in ("top20", "auc", "found10"))
-    return Trial(iso_date(date.commit.time), date.commit.id, len(ours.lines), _fixed(date), *shown)
+    measured = dict(zip(MEASURES, ours.measures(np.ones_like(ours.lines)), strict=True))
+    return Trial(
+        date=iso_date(date.commit.time),
+        revision=date.commit.id,
+        functions=len(ours.lines),
+        fixed=_fixed(date),
+        **{name: round(float(measured[name]), 4) for name in ("top20", "auc", "found10")},
+    )
 
 
-def verdict_on(figures: dict[str, Floats]) -> str:
-    """A rule is beaten only if the interval of the difference in AUC lies above zero."""
-    ours, size = _estimates(figures[OURS]), _estimates(figures[SIZE])
+def verdict_on(measures: dict[str, Floats]) -> str:
+    ours = _estimates(measures[OURS])
     leads = {
-        rule: _estimates(figures[OURS] - rows)["auc"]
-        for rule, rows in figures.items()
+        rule: _estimates(measures[OURS] - rows)["auc"]
+        for rule, rows in measures.items()
         if rule != OURS
     }
-    against_size = f"AUC {ours['auc'].value:.2f} against {size['auc'].value:.2f}"
-    if leads[SIZE].high < 0:
-        verdict = f"No better than sorting by size here; in fact worse ({against_size})."
-    elif leads[SIZE].low <= 0:
-        verdict = f"No better than sorting by size here, within the noise ({against_size})."
-    elif rivals := [rule for rule, lead in leads.items() if lead.low <= 0]:
-        verdict = (
-            f"Better than sorting by size here ({against_size}),"
-            f" but not clearly better than {' or '.join(rivals)}."
-        )
-    else:
-        verdict = (
-            f"Better than sorting by size here ({against_size}), and by AUC than every other rule."
-        )
-    found = ours["found10"]
-    luck = "" if found.low > _CHANCE_IN_10_PERCENT else ", which could be chance"
-    return (
-        f"{verdict} Reading 10% of the lines by density finds {found.value:.0%} of the fixes{luck}."
-    )
+    size_auc = _estimates(measures[SIZE])["auc"]
+    return backtest_verdict.verdict(ours["auc"], size_auc, ours["found10"], leads, SIZE)

@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from defectscan.evaluation.figures import Outcome
+from defectscan.evaluation.outcome import Outcome
 from defectscan.records.backtest import CalibrationBand
 
 _RISING_BANDS = (1, 0.75, 0.5, 0.3, 0.2, 0.1, 0.05, 0.02, 0.01, 0)

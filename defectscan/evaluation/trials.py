@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
 import numpy as np
-from msgspec.structs import replace as replace_setting
+from msgspec import structs
 
-from defectscan.evaluation.figures import Outcome
-from defectscan.features.tables import fixes_after
-from defectscan.history.lineage import Lineage
-from defectscan.history.timeline import position_at
-from defectscan.pipeline.assessing import Assessment, assess_afresh
-from defectscan.pipeline.past import Past
+from defectscan.evaluation.outcome import Outcome
+from defectscan.history.timeline import positions_at
+from defectscan.pipeline.dataset import labelled_snapshots
+from defectscan.pipeline.history import list_commits
+from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.scan import run_scan
+from defectscan.pipeline.target import Target
 from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.dates import DAY, YEAR, iso_date
-from defectscan.records.features import Scored, density_of, expected_fixes
+from defectscan.records.features import ScoredTable, Scores, density_of, expected_fixes
 from defectscan.records.history import CommitNode, Timeline
 from defectscan.records.labels import Tracker
-from defectscan.snapshot import listing
 
 OURS = "defectscan"
 SIZE = "size"
@@ -44,61 +44,47 @@ class Replays:
     warnings: tuple[str, ...]
 
 
-def replay_dates(past: Past, commit: str) -> Replays:
-    timeline = past.timeline(commit, MOST_DATES + 1)
-    horizon, periods = _periods(timeline)
-    tracker = past.tracker()
-    labelled = past.labelled(timeline.commits, tracker, [start for start, _ in periods])
-    lineage = Lineage()
-    censuses = labelled.replay(lineage)
-    ledger = lineage.ledger()
-    entries_by = np.cumsum([bool(changes) for changes in labelled.history.changes])
+def replay_dates(target: Target, runtime: Runtime) -> Replays:
+    tracker = read_tracker(target, runtime)
+    timeline = list_commits(target, runtime, MOST_DATES + 1)
+    horizon = min(YEAR, timeline.span / 2)
+    positions = _positions(timeline, horizon)
+    periods, warnings = labelled_snapshots(target, runtime, timeline, positions, tracker)
+    commit_at = {timeline.commits[at].time: timeline.commits[at] for at in positions}
 
     dates = []
-    for start, end in periods:
-        node, census = timeline.commits[start], censuses[start]
-        if not len(census.function_numbers):
-            continue
-        then = _scan_at(past, node, tracker)
-        function_fixes, file_fixes = fixes_after(census, ledger, int(entries_by[end]))
-        covered = np.array([past.project.covers(path) for path in census.sources], bool)
-        file_of_function = then.description.file_of_function
-        kept = covered[file_of_function]
-        rules = dict(_rules(then.functions, function_fixes, kept, horizon))
-        files = dict(_rules(then.files, file_fixes, covered, horizon))
-        dates.append(Replay(node, rules, list(census.sources), file_of_function[kept], files))
-    return Replays(horizon, dates, (*timeline.warnings, *labelled.warnings))
+    for period in periods:
+        commit, paths = commit_at[period.snapshot.time], list(period.snapshot.sources)
+        then = _scores_at(target, runtime, commit, tracker)
+        covered = np.array([target.covers(path) for path in paths], bool)
+        kept = covered[then.file_of_function]
+        rules = dict(_rules(then.functions, period.function_fixes, kept, horizon))
+        files = dict(_rules(then.files, period.file_fixes, covered, horizon))
+        dates.append(Replay(commit, rules, paths, then.file_of_function[kept], files))
+    return Replays(horizon, dates, warnings)
 
 
-def _periods(timeline: Timeline) -> tuple[float, list[tuple[int, int]]]:
+def _positions(timeline: Timeline, horizon: float) -> list[int]:
     """Whole years where there are two or more; otherwise the second half of the history."""
-    span = timeline.now - timeline.commits[timeline.mainline[0]].time
-    horizon = min(YEAR, span / 2)
     if horizon < _SHORTEST_HORIZON:
-        return horizon, []
-    count = min(MOST_DATES, max(1, int(span / horizon - 0.5)))
-    marks = [position_at(timeline, timeline.now - back * horizon) for back in range(count, -1, -1)]
-    pairs = pairwise(mark for mark in marks if mark is not None)
-    return horizon, [(start, end) for start, end in pairs if start < end]
+        return []
+    count = min(MOST_DATES, max(1, int(timeline.span / horizon - 0.5)))
+    return positions_at(timeline, (back * horizon for back in range(count + 1)))
 
 
-def _scan_at(past: Past, node: CommitNode, tracker: Tracker | None) -> Assessment:
-    """The very scan that `--rev` runs. It reads no commit after `node`."""
-    show = past.project.progress
-    project = replace(
-        past.project,
-        commit=node.id,
-        from_commit=True,
-        # People's judgements were made with hindsight.
-        settings=replace_setting(past.project.settings, labels=None),
-        progress=lambda status: show(f"{iso_date(node.time)}: {status}"),
-    )
-    tree = listing.commit_tree(past.repository, node.id)
-    return assess_afresh(Past(project, past.repository, tree, past.scope), node.id, tracker)
+def _scores_at(
+    target: Target, runtime: Runtime, commit: CommitNode, tracker: Tracker | None
+) -> Scores:
+    """The very scan that `--rev` runs. It reads no later commit."""
+    # People's judgements were made with hindsight.
+    then = replace(target.at(commit.id), settings=structs.replace(target.settings, labels=None))
+    date = iso_date(commit.time)
+    dated = replace(runtime, progress=lambda status: runtime.progress(f"{date}: {status}"))
+    return run_scan(then, dated, tracker).scores
 
 
 def _rules(
-    scored: Scored, fixes: Floats, kept: Flags, horizon: float
+    scored: ScoredTable, fixes: Floats, kept: Flags, horizon: float
 ) -> Iterator[tuple[str, Outcome]]:
     facts = scored.table.facts
     lines = np.maximum(facts.lines, 1)

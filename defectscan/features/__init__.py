@@ -1,1 +1,1 @@
-"""Describes a census's modules as numbers, from nothing later than that census."""
+"""Describes a snapshot's modules as numbers, from nothing later than that snapshot."""

@@ -1,4 +1,4 @@
-"""What commits did to one census's modules, up to that census."""
+"""What commits did to one snapshot's modules, up to that snapshot."""
 
 from functools import cached_property
 
@@ -6,29 +6,26 @@ import numpy as np
 
 from defectscan.features.code import column, sums
 from defectscan.records.arrays import Flags, Floats, Ints
+from defectscan.records.change_log import UNCOMMITTED, Events, TrackedSnapshot
 from defectscan.records.dates import YEAR
-from defectscan.records.ledger import UNCOMMITTED, Census, Events, Ledger
 
-_MONTHS_APART = 2**16  # more months, and more authors, than any history has
+# A module and a month, or an author, are packed into one number. No history has this many.
+_MONTHS_APART = 2**16
 _AUTHORS_APART = 2**32
 
 
 class Commits:
-    """The ledger's entries up to a census, column by column."""
+    """A snapshot's change log, column by column. Commits older than `years` do not count."""
 
-    def __init__(self, ledger: Ledger, census: Census, years: float) -> None:
-        entries = ledger.entries[: census.known]
+    def __init__(self, snapshot: TrackedSnapshot, years: float) -> None:
+        commits = snapshot.log.commits
         self.years = years
-        self.age = np.maximum(census.time - column(entries, "time"), 0) / YEAR
-        self.fix = column(entries, "fix") > 0
-        self.author = column(entries, "author").astype(np.int64) + 1  # bots become 0
+        self.age = np.maximum(snapshot.time - column(commits, "time"), 0) / YEAR
+        self.fix = column(commits, "fix") > 0
+        self.author = column(commits, "author").astype(np.int64) + 1  # bots become 0
         self.recent = self.age <= years
-        self.count = int(self.recent.sum()) - any(e.commit == UNCOMMITTED for e in entries[-1:])
+        self.count = int(self.recent.sum()) - any(last.id == UNCOMMITTED for last in commits[-1:])
         self.span = float(self.age[self.recent].max(initial=0))
-
-    def known(self, events: Events) -> Events:
-        events = events.where(events.entry < len(self.age))
-        return events.where(self.recent[events.entry])
 
     @cached_property
     def author_fix_share(self) -> Floats:
@@ -49,19 +46,19 @@ class Commits:
 class Activity:
     """Arrays have a row for each event; methods give one for each module."""
 
-    def __init__(self, commits: Commits, events: Events, numbers: Ints) -> None:
-        events = commits.known(events)
-        breadth = sums(events.entry, None, len(commits.age))
-        self.commits, self.count = commits, len(numbers)
-        self.events = events.of(numbers)
-        entry = self.events.entry
-        self.age = commits.age[entry]
+    def __init__(self, commits: Commits, events: Events, ids: Ints) -> None:
+        events = events.where(commits.recent[events.commit])
+        breadth = sums(events.commit, None, len(commits.age))
+        self.commits, self.count = commits, len(ids)
+        self.events = events.of(ids)
+        commit = self.events.commit
+        self.age = commits.age[commit]
         self.change = ~self.events.born
-        self.fix = commits.fix[entry] & self.change
+        self.fix = commits.fix[commit] & self.change
         self.other_change = self.change & ~self.fix
-        self.author = commits.author[entry]
+        self.author = commits.author[commit]
         # A commit that touches many modules says little about each.
-        self.breadth = breadth[entry]
+        self.breadth = breadth[commit]
         self.focus = self.breadth**-0.5
 
     def total(self, weights: Floats | Flags) -> Floats:

@@ -10,22 +10,22 @@ from defectscan.features.activity import Activity, Commits
 from defectscan.features.code import Code, sums
 from defectscan.features.heat import Heat
 from defectscan.records.arrays import Flags, Floats, Ints
-from defectscan.records.features import Idea, expected_fixes
-from defectscan.records.ledger import Census, Ledger
+from defectscan.records.change_log import TrackedSnapshot
+from defectscan.records.features import Feature, expected_fixes
+from defectscan.records.features import FeatureGroup as Group
 
 _A_SWEEP = 25  # functions in one commit
 _A_FEW_FILES = 3
 
 
-class Evidence:
+class Inputs:
     """All that features are made from, each part worked out once."""
 
-    def __init__(self, census: Census, ledger: Ledger, years: float) -> None:
-        self.code = Code(census.sources)
-        self.commits = Commits(ledger, census, years)
-        self.function = Activity(self.commits, ledger.functions, census.function_numbers)
-        self.file = Activity(self.commits, ledger.files, census.file_numbers)
-        self.function_scores: Floats = np.zeros(self.code.count)  # for the features of files
+    def __init__(self, snapshot: TrackedSnapshot, years: float) -> None:
+        self.code = Code(snapshot.sources)
+        self.commits = Commits(snapshot, years)
+        self.function = Activity(self.commits, snapshot.log.functions, snapshot.function_ids)
+        self.file = Activity(self.commits, snapshot.log.files, snapshot.file_ids)
 
     @cached_property
     def fixes(self) -> Heat:
@@ -41,37 +41,41 @@ class Evidence:
         return Heat(self.code, self.function.decayed(0.3, self.function.focus))
 
 
-Compute = Callable[[Evidence], Floats]
+Compute = Callable[[Inputs], Floats]
 
 
-class Feature(NamedTuple):
-    name: str
-    idea: Idea
+class FeatureDefinition(NamedTuple):
+    feature: Feature
     compute: Compute
-    from_history: bool = True
 
 
-def _code(name: str, idea: Idea, compute: Compute) -> Feature:
-    return Feature(name, idea, compute, from_history=False)
+def _history(name: str, group: Group, compute: Compute) -> FeatureDefinition:
+    return FeatureDefinition(Feature(name, group), compute)
 
 
-def _metric(name: str) -> Feature:
-    return _code(name, Idea.SIZE, lambda e: log1p(e.code.metric(name)))
+def _others_fixes(name: str, group: Group, compute: Compute) -> FeatureDefinition:
+    return FeatureDefinition(Feature(name, group, of_others_fixes=True), compute)
 
 
-def _size(name: str) -> Feature:
-    return _code(name, Idea.SIZE, lambda e: log1p(e.code.metric(name) * e.code.logic_share))
+def _code(name: str, group: Group, compute: Compute) -> FeatureDefinition:
+    return FeatureDefinition(Feature(name, group, from_history=False), compute)
 
 
-def _construct(name: str) -> Feature:
-    return _code(name, Idea.SIZE, lambda e: log1p(e.code.construct(name)))
+def _metric(name: str) -> FeatureDefinition:
+    return _code(name, Group.SIZE, lambda of: log1p(of.code.metric(name)))
 
 
-def _of_its_file(feature: Feature) -> Feature:
-    def compute(evidence: Evidence) -> Floats:
-        return feature.compute(evidence)[evidence.code.file]
+def _size(name: str) -> FeatureDefinition:
+    return _code(name, Group.SIZE, lambda of: log1p(of.code.metric(name) * of.code.logic_share))
 
-    return Feature(feature.name, Idea.FILE, compute, feature.from_history)
+
+def _construct(name: str) -> FeatureDefinition:
+    return _code(name, Group.SIZE, lambda of: log1p(of.code.construct(name)))
+
+
+def _of_its_file(of_file: FeatureDefinition) -> FeatureDefinition:
+    feature = of_file.feature._replace(group=Group.FILE)
+    return FeatureDefinition(feature, lambda of: of_file.compute(of)[of.code.file])
 
 
 def log1p(values: Floats | Ints) -> Floats:
@@ -91,36 +95,35 @@ def _busy_months(events: Activity, chosen: Flags) -> Floats:
     return log1p(events.busy_months(chosen & (events.breadth < _A_SWEEP), half_life=2))
 
 
-def _age(e: Evidence) -> Floats:
-    return _log_years(np.minimum(e.function.years_old(), e.commits.years))
+def _age(of: Inputs) -> Floats:
+    return _log_years(np.minimum(of.function.years_old(), of.commits.years))
 
 
-def _by_fixers(e: Evidence) -> Floats:
-    events = e.function
-    share = e.commits.author_fix_share[events.events.entry]
+def _by_fixers(of: Inputs) -> Floats:
+    events = of.function
+    share = of.commits.author_fix_share[events.events.commit]
     return log1p(events.decayed(1, events.focus * share * ~events.fix))
 
 
-def _by_present_authors(e: Evidence) -> Floats:
-    presence = e.commits.author_presence[e.file.events.entry]
-    return _against_mean(e.file.decayed(1, e.file.focus * presence))
+def _by_present_authors(of: Inputs) -> Floats:
+    presence = of.commits.author_presence[of.file.events.commit]
+    return _against_mean(of.file.decayed(1, of.file.focus * presence))
 
 
-def _expected_fixes(e: Evidence) -> Floats:
-    expected = sums(e.code.file, expected_fixes(e.function_scores), e.file.count)
-    return np.asarray(np.log(expected + 0.02))
-
-
-_FILE_FUNCTIONS = _code("file_functions", Idea.SIZE, lambda e: log1p(e.code.functions_in_file))
-_FILE_LINES = _code("file_lines", Idea.SIZE, lambda e: log1p(e.code.metric_of_files("code_lines")))
+_FILE_FUNCTIONS = _code("file_functions", Group.SIZE, lambda of: log1p(of.code.functions_in_file))
+_FILE_LINES = _code(
+    "file_lines", Group.SIZE, lambda of: log1p(of.code.metric_of_files("code_lines"))
+)
 _FILE_HISTORY = (
-    Feature("file_authors", Idea.CHANGE, lambda e: log1p(e.file.authors())),
-    Feature("file_present_authors", Idea.CHANGE, _by_present_authors),
-    Feature("file_changes", Idea.CHANGE, lambda e: _against_mean(e.file.decayed(2, e.file.focus))),
-    Feature(
+    _history("file_authors", Group.CHANGE, lambda of: log1p(of.file.authors())),
+    _history("file_present_authors", Group.CHANGE, _by_present_authors),
+    _history(
+        "file_changes", Group.CHANGE, lambda of: _against_mean(of.file.decayed(2, of.file.focus))
+    ),
+    _history(
         "file_quiet_time",
-        Idea.CHANGE,
-        lambda e: _log_years(e.file.years_since(e.file.breadth <= _A_FEW_FILES)),
+        Group.CHANGE,
+        lambda of: _log_years(of.file.years_since(of.file.breadth <= _A_FEW_FILES)),
     ),
 )
 
@@ -132,34 +135,46 @@ OF_FUNCTIONS = (
     _metric("distinct_operators"),
     _construct("calls"),
     _construct("strings"),
-    _code("users", Idea.USE, lambda e: log1p(e.code.mentions.users)),
-    _code("namesakes", Idea.USE, lambda e: np.log(e.code.mentions.namesakes)),
-    Feature("fix_heat", Idea.FIXES, lambda e: e.fixes.own()),
-    Feature("recent_fixes", Idea.FIXES, lambda e: log1p(e.function.decayed(1, e.function.fix))),
-    Feature("fix_months", Idea.FIXES, lambda e: _busy_months(e.function, e.function.fix)),
-    Feature("change_heat", Idea.CHANGE, lambda e: e.changes.own()),
-    Feature(
-        "busy_months", Idea.CHANGE, lambda e: _busy_months(e.function, e.function.other_change)
+    _code("users", Group.USE, lambda of: log1p(of.code.mentions.users)),
+    _code("namesakes", Group.USE, lambda of: np.log(of.code.mentions.namesakes)),
+    _history("fix_heat", Group.FIXES, lambda of: of.fixes.own()),
+    _history(
+        "recent_fixes", Group.FIXES, lambda of: log1p(of.function.decayed(1, of.function.fix))
     ),
-    Feature("changes_by_fixers", Idea.CHANGE, _by_fixers),
-    Feature("quiet_time", Idea.CHANGE, lambda e: _log_years(e.function.years_since())),
-    Feature("age", Idea.CHANGE, _age),
+    _history("fix_months", Group.FIXES, lambda of: _busy_months(of.function, of.function.fix)),
+    _history("change_heat", Group.CHANGE, lambda of: of.changes.own()),
+    _history(
+        "busy_months", Group.CHANGE, lambda of: _busy_months(of.function, of.function.other_change)
+    ),
+    _history("changes_by_fixers", Group.CHANGE, _by_fixers),
+    _history("quiet_time", Group.CHANGE, lambda of: _log_years(of.function.years_since())),
+    _history("age", Group.CHANGE, _age),
     *map(_of_its_file, (_FILE_FUNCTIONS, _FILE_LINES, *_FILE_HISTORY)),
-    Feature("file_fix_heat", Idea.FILE, lambda e: e.fixes.of_others_in(e.code.file)),
-    Feature("file_new_work", Idea.FILE, lambda e: e.new_work.of_others_in(e.code.file)),
-    Feature("folder_fix_heat", Idea.RELATED, lambda e: e.fixes.of_others_in(e.code.folder)),
-    Feature("related_fix_heat", Idea.RELATED, lambda e: e.fixes.of_hot_identifiers()),
-    Feature("related_change_heat", Idea.RELATED, lambda e: e.changes.of_relatives),
-    Feature("related_new_work", Idea.RELATED, lambda e: e.new_work.of_hot_identifiers()),
-    Feature("topic_new_work", Idea.RELATED, lambda e: e.new_work.of_relatives_relatives()),
+    _others_fixes("file_fix_heat", Group.FILE, lambda of: of.fixes.of_others_in(of.code.file)),
+    _history("file_new_work", Group.FILE, lambda of: of.new_work.of_others_in(of.code.file)),
+    _others_fixes(
+        "folder_fix_heat", Group.RELATED, lambda of: of.fixes.of_others_in(of.code.folder)
+    ),
+    _others_fixes("related_fix_heat", Group.RELATED, lambda of: of.fixes.of_hot_identifiers()),
+    _history("related_change_heat", Group.RELATED, lambda of: of.changes.of_relatives),
+    _history("related_new_work", Group.RELATED, lambda of: of.new_work.of_hot_identifiers()),
+    _history("topic_new_work", Group.RELATED, lambda of: of.new_work.of_relatives_relatives()),
 )
 
-OF_FILES = (
-    _code("expected_fixes", Idea.FUNCTIONS, _expected_fixes),
-    _FILE_FUNCTIONS,
-    _FILE_LINES,
-    Feature(
-        "file_fixes", Idea.FIXES, lambda e: log1p(e.file.decayed(2, e.file.focus * e.file.fix))
-    ),
-    *_FILE_HISTORY,
-)
+
+def of_files(function_scores: Floats) -> tuple[FeatureDefinition, ...]:
+    def of_its_functions(of: Inputs) -> Floats:
+        expected = sums(of.code.file, expected_fixes(function_scores), of.file.count)
+        return np.asarray(np.log(expected + 0.02))
+
+    return (
+        _code("expected_fixes", Group.FUNCTIONS, of_its_functions),
+        _FILE_FUNCTIONS,
+        _FILE_LINES,
+        _history(
+            "file_fixes",
+            Group.FIXES,
+            lambda of: log1p(of.file.decayed(2, of.file.focus * of.file.fix)),
+        ),
+        *_FILE_HISTORY,
+    )

@@ -1,4 +1,4 @@
-"""One census's code, column by column."""
+"""One snapshot's code, column by column."""
 
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
@@ -111,8 +111,8 @@ class Mentions:
         shared = (other >= 0) & (other != self.function)
         pairs, pair = np.unique((self.function * self._count + other)[shared], return_inverse=True)
         function, other = np.divmod(pairs, max(self._count, 1))
-        notoriety = np.log(np.maximum(fixes[other] - 1, 1))
-        closeness = sums(pair, 1 / self.spread[shared], len(pairs)) * notoriety
+        weight = np.log(np.maximum(fixes[other] - 1, 1))
+        closeness = sums(pair, 1 / self.spread[shared], len(pairs)) * weight
         return _best(function, closeness, other, self._count)
 
     @cached_property

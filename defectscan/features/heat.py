@@ -7,27 +7,28 @@ import numpy as np
 from defectscan.features.code import Code, sums
 from defectscan.records.arrays import Floats, Ints
 
-# Imagined average functions that each estimate starts from, so that small groups stay near zero.
-_OWN_BALLAST = 3
-_GROUP_BALLAST = 10
+# Additive smoothing: each estimate starts from this many average functions, so that those of
+# small groups stay near zero.
+_OWN_SMOOTHING = 3
+_GROUP_SMOOTHING = 10
 
 
 class Heat:
     """Each method gives a log ratio of seen to expected activity; zero is the repository's own."""
 
     def __init__(self, code: Code, activity: Floats) -> None:
-        # The root keeps one much-edited function from heating all of its relatives.
+        # The square root keeps one much-edited function from dominating related ones.
         damped = np.sqrt(activity + 0.25) - 0.5
         self._seen = damped / (damped.sum() / max(code.count, 1) + 1e-3)
         self._expected = code.exposure
         self._code = code
 
     def own(self) -> Floats:
-        return _log_ratio(self._seen, self._expected, _OWN_BALLAST)
+        return _log_ratio(self._seen, self._expected, _OWN_SMOOTHING)
 
     def of_others_in(self, group: Ints) -> Floats:
         seen, expected = (sums(group, own)[group] - own for own in (self._seen, self._expected))
-        return _log_ratio(seen, expected, _GROUP_BALLAST)
+        return _log_ratio(seen, expected, _GROUP_SMOOTHING)
 
     @cached_property
     def of_relatives(self) -> Floats:
@@ -41,7 +42,7 @@ class Heat:
         )
 
     def of_hot_identifiers(self) -> Floats:
-        """Summed over its identifiers that run hot, since cold ones do not make up for them."""
+        """Summed over its identifiers with above-average activity. The others subtract nothing."""
         return np.log1p(self._code.mentions.total(np.maximum(self._of_identifiers, 0)))
 
     @cached_property
@@ -51,8 +52,8 @@ class Heat:
             mentions.of_identifier(own) - own[mentions.function]
             for own in (self._seen, self._expected)
         )
-        return _log_ratio(seen, expected, _GROUP_BALLAST)
+        return _log_ratio(seen, expected, _GROUP_SMOOTHING)
 
 
-def _log_ratio(seen: Floats, expected: Floats, ballast: float) -> Floats:
-    return np.log((seen + ballast) / (expected + ballast))
+def _log_ratio(seen: Floats, expected: Floats, smoothing: float) -> Floats:
+    return np.log((seen + smoothing) / (expected + smoothing))

@@ -1,18 +1,25 @@
-"""Numbers functions and files, and keeps each number through renames and moves.
+"""Gives functions and files ids, and keeps each id through renames and moves.
 
 Commits are applied oldest first, so what is known at any moment owes nothing to later ones.
 """
 
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from msgspec import Struct, field
+from msgspec import Struct
 
-from defectscan.records.history import Commit, FileChange, function_keys
+from defectscan.records.change_log import (
+    UNCOMMITTED,
+    ChangeLog,
+    Events,
+    LoggedCommit,
+    TrackedSnapshot,
+)
+from defectscan.records.history import Commit, FileChange, History, function_keys
 from defectscan.records.labels import Verdict
-from defectscan.records.ledger import UNCOMMITTED, Census, Entry, Events, Ledger
 from defectscan.records.source import Source
 
 _BOT = re.compile(r"\[bot\]|\bbot\b|dependabot|renovate", re.IGNORECASE)
@@ -21,14 +28,17 @@ _LONGEST_SUBJECT = 200
 _NO_PERSON = -1
 _CHANGED, _BORN = 0, 1
 
-_Place = tuple[int, str]  # a file's number, and a function's key in it
+_FunctionKey = tuple[int, str]  # a file's id, and a function's key in it
 
 
-class _Register(Struct, array_like=True):
-    """Numbers by name. Old names still count, since a branch may go on using them."""
+class _Ids(Struct, array_like=True):
+    """Ids by name. Old names still count, since a branch may go on using them."""
 
     current: dict[str, int] = {}
     former: dict[str, int] = {}
+
+    def copy(self) -> "_Ids":
+        return _Ids(dict(self.current), dict(self.former))
 
     def find(self, name: str) -> int | None:
         number = self.current.get(name)
@@ -47,69 +57,100 @@ class _Register(Struct, array_like=True):
             self.current[new] = number
 
 
-class Lineage(Struct):
-    """Plain data throughout, so that it can be stored and carried on from later."""
+class Lineage(Struct, frozen=True):
+    """Every id given so far, and the change log. Each method leaves it as it is."""
 
-    entries: list[Entry] = []
-    # Four numbers an event, in the order of the fields of `Events`.
-    function_events: list[int] = []
-    file_events: list[int] = []
-    files: _Register = field(default_factory=_Register)
-    functions: list[_Register] = []  # by file number
+    commits: tuple[LoggedCommit, ...] = ()
+    # Four 64-bit integers an event, in the order of the fields of `Events`.
+    function_events: bytes = b""
+    file_events: bytes = b""
+    files: _Ids | None = None
+    functions: tuple[_Ids, ...] = ()  # by file id
     function_count: int = 0
     authors: dict[str, int] = {}
 
-    def apply(self, commit: Commit, changes: Sequence[FileChange], verdict: Verdict | None) -> None:
-        if changes:
-            self._record(self._entry(commit, verdict), changes)
+    def after(self, history: History, verdicts: Mapping[str, Verdict]) -> "Lineage":
+        builder = _LineageBuilder(self)
+        for commit, changes in zip(history.commits, history.changes, strict=True):
+            if changes:
+                builder.record(builder.logged(commit, verdicts.get(commit.id)), changes)
+        return builder.build()
 
-    def apply_uncommitted(self, changes: Sequence[FileChange], now: int) -> None:
+    def after_uncommitted(self, changes: Sequence[FileChange], now: int) -> "Lineage":
         """So that code scores much the same just before its commit as just after."""
+        builder = _LineageBuilder(self)
         if changes:
-            self._record(Entry(UNCOMMITTED, now, _NO_PERSON, fix=False), changes)
+            builder.record(LoggedCommit(UNCOMMITTED, now, _NO_PERSON, fix=False), changes)
+        return builder.build()
 
-    def _record(self, commit: Entry, changes: Sequence[FileChange]) -> None:
-        entry = len(self.entries)
-        self.entries.append(commit)
-        files, born, gone = self._follow(changes)
-        for file, change in zip(files, changes, strict=True):
-            if change.lines or change.old_path is None:
-                self.file_events += file, entry, change.lines, int(change.old_path is None)
-            for touch in change.touches:
-                number = self._function(file, touch.key)
-                self.function_events += number, entry, touch.added + touch.removed, _CHANGED
-            for touch in change.born:
-                if (file, touch.key) in born:
-                    self.function_events += born[file, touch.key], entry, touch.added, _BORN
-            # Deleting a whole file is no change to each of its functions.
-            for touch in change.died if change.new_path and change.lines else ():
-                if (file, touch.key) in gone:
-                    self.function_events += gone[file, touch.key], entry, touch.removed, _CHANGED
-
-    def census(self, sources: dict[str, Source], time: int) -> Census:
-        files = [self._file(path) for path in sources]
+    def track(self, sources: dict[str, Source], time: int) -> tuple["Lineage", TrackedSnapshot]:
+        """A lineage in which every module of this code has an id, and the code with those ids."""
+        builder = _LineageBuilder(self)
+        files = [builder.file_id(path) for path in sources]
         functions = [
-            self._function(file, key)
+            builder.function_id(file, key)
             for file, source in zip(files, sources.values(), strict=True)
             for key in function_keys([function.qualified_name for function in source.functions])
         ]
-        numbers = np.array(files, np.int64), np.array(functions, np.int64)
-        return Census(sources, *numbers, time, len(self.entries))
+        log = ChangeLog(self.commits, _events(self.function_events), _events(self.file_events))
+        file_ids, function_ids = np.array(files, np.intp), np.array(functions, np.intp)
+        return builder.build(), TrackedSnapshot(sources, time, log, file_ids, function_ids)
 
-    def ledger(self) -> Ledger:
-        return Ledger(tuple(self.entries), _events(self.function_events), _events(self.file_events))
+
+class _LineageBuilder:
+    """A working copy of a lineage."""
+
+    def __init__(self, start: Lineage) -> None:
+        self.commits = list(start.commits)
+        self.function_events = array("q", start.function_events)
+        self.file_events = array("q", start.file_events)
+        self.files = start.files.copy() if start.files else _Ids()
+        self.functions = [ids.copy() for ids in start.functions]
+        self.function_count = start.function_count
+        self.authors = dict(start.authors)
+
+    def build(self) -> Lineage:
+        return Lineage(
+            commits=tuple(self.commits),
+            function_events=self.function_events.tobytes(),
+            file_events=self.file_events.tobytes(),
+            files=self.files,
+            functions=tuple(self.functions),
+            function_count=self.function_count,
+            authors=self.authors,
+        )
+
+    def record(self, logged: LoggedCommit, changes: Sequence[FileChange]) -> None:
+        commit = len(self.commits)
+        self.commits.append(logged)
+        files, born, gone = self._follow(changes)
+        for file, change in zip(files, changes, strict=True):
+            if change.lines or change.old_path is None:
+                self.file_events.extend((file, commit, change.lines, int(change.old_path is None)))
+            for touch in change.touches:
+                number = self.function_id(file, touch.key)
+                self.function_events.extend((number, commit, touch.added + touch.removed, _CHANGED))
+            for touch in change.born:
+                if (file, touch.key) in born:
+                    self.function_events.extend((born[file, touch.key], commit, touch.added, _BORN))
+            # Deleting a whole file is no change to each of its functions.
+            for touch in change.died if change.new_path and change.lines else ():
+                if (file, touch.key) in gone:
+                    self.function_events.extend(
+                        (gone[file, touch.key], commit, touch.removed, _CHANGED)
+                    )
 
     def _follow(
         self, changes: Sequence[FileChange]
-    ) -> tuple[list[int], dict[_Place, int], dict[_Place, int]]:
-        """The numbers of the files, and of the functions that are new or gone rather than moved."""
+    ) -> tuple[list[int], dict[_FunctionKey, int], dict[_FunctionKey, int]]:
+        """The ids of the files, and of the functions that are new or gone rather than moved."""
         files = self._follow_files(changes)
-        gone: dict[_Place, int] = {}
-        arrivals: list[_Place] = []
+        gone: dict[_FunctionKey, int] = {}
+        arrivals: list[_FunctionKey] = []
         for file, change in zip(files, changes, strict=True):
-            gone |= {(file, touch.key): self._function(file, touch.key) for touch in change.died}
+            gone |= {(file, touch.key): self.function_id(file, touch.key) for touch in change.died}
             arrivals += [(file, touch.key) for touch in change.born]
-            renames = [(old, new, self._function(file, old)) for old, new in change.renamed]
+            renames = [(old, new, self.function_id(file, old)) for old, new in change.renamed]
             self.functions[file].rename(renames)
         moves = _moves(list(gone), arrivals) if gone and arrivals else {}
         for (file, key), (old_file, old_key) in moves.items():
@@ -121,7 +162,7 @@ class Lineage(Struct):
 
     def _follow_files(self, changes: Sequence[FileChange]) -> list[int]:
         renames = [
-            (change.old_path, change.new_path, self._file(change.old_path))
+            (change.old_path, change.new_path, self.file_id(change.old_path))
             for change in changes
             if change.old_path and change.new_path and change.old_path != change.new_path
         ]
@@ -129,16 +170,16 @@ class Lineage(Struct):
         for change in changes:
             if change.old_path is None:  # a new file inherits nothing from one that moved away
                 self.files.former.pop(change.path, None)
-        return [self._file(change.path) for change in changes]
+        return [self.file_id(change.path) for change in changes]
 
-    def _file(self, path: str) -> int:
+    def file_id(self, path: str) -> int:
         number = self.files.find(path)
         if number is None:
             number = self.files.current[path] = len(self.functions)
-            self.functions.append(_Register())
+            self.functions.append(_Ids())
         return number
 
-    def _function(self, file: int, key: str) -> int:
+    def function_id(self, file: int, key: str) -> int:
         number = self.functions[file].find(key)
         if number is None:
             number = self.functions[file].current[key] = self.function_count
@@ -146,11 +187,11 @@ class Lineage(Struct):
         return number
 
     def _newborn(self, file: int, key: str) -> int:
-        """A deleted function that comes back keeps its past; one that moved took it along."""
+        """A function that was deleted here gets its old id back. One that moved away kept it."""
         self.functions[file].former.pop(key, None)
-        return self._function(file, key)
+        return self.function_id(file, key)
 
-    def _entry(self, commit: Commit, verdict: Verdict | None) -> Entry:
+    def logged(self, commit: Commit, verdict: Verdict | None) -> LoggedCommit:
         if commit.author not in self.authors:
             name = commit.author.partition(" <")[0].casefold()
             number = (
@@ -159,17 +200,22 @@ class Lineage(Struct):
                 else self.authors.setdefault(name, len(self.authors))
             )
             self.authors[commit.author] = number
-        basics = commit.id, commit.time, self.authors[commit.author]
+        author = self.authors[commit.author]
         if not verdict or not verdict.fix:
-            return Entry(*basics, fix=False)
-        return Entry(*basics, True, commit.subject[:_LONGEST_SUBJECT], verdict.issues)
+            return LoggedCommit(commit.id, commit.time, author, fix=False)
+        subject = commit.subject[:_LONGEST_SUBJECT]
+        return LoggedCommit(commit.id, commit.time, author, True, subject, verdict.issues)
 
 
-def _moves(departures: list[_Place], arrivals: list[_Place]) -> dict[_Place, _Place]:
+def _moves(
+    departures: list[_FunctionKey], arrivals: list[_FunctionKey]
+) -> dict[_FunctionKey, _FunctionKey]:
     """Where each arrival came from, if exactly one function of its name left and one arrived."""
-    moves: dict[_Place, _Place] = {}
+    moves: dict[_FunctionKey, _FunctionKey] = {}
     for name_of in (str, _own_name):
-        sides: dict[str, tuple[list[_Place], list[_Place]]] = defaultdict(lambda: ([], []))
+        sides: dict[str, tuple[list[_FunctionKey], list[_FunctionKey]]] = defaultdict(
+            lambda: ([], [])
+        )
         paired = {*moves, *moves.values()}
         for side, places in enumerate((departures, arrivals)):
             for place in places:
@@ -185,6 +231,6 @@ def _own_name(key: str) -> str:
     return key if name.startswith(("__", "operator")) else name
 
 
-def _events(flat: list[int]) -> Events:
-    module, entry, lines, born = np.array(flat, np.int64).reshape(-1, 4).T
-    return Events(module, entry, lines, born.astype(bool))
+def _events(packed: bytes) -> Events:
+    module, commit, lines, born = np.frombuffer(packed, np.int64).reshape(-1, 4).T
+    return Events(module, commit, lines, born.astype(bool))

@@ -11,7 +11,7 @@ from defectscan.cache import Cache, digest
 from defectscan.history.attribution import Attributed, Chain, FindSpans, attribute_chains
 from defectscan.history.hunks import FileEdit, summarise
 from defectscan.records.history import Commit, CommitNode, FileChange, History, Patch
-from defectscan.records.labels import Claim
+from defectscan.records.labels import MessageVerdict
 from defectscan.records.tree import Snapshot
 from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
@@ -23,13 +23,13 @@ _KEPT_AT_EACH_END = (
     8000  # characters of a message: its subject is at one, its trailers at the other
 )
 _NOBODY = "<>"
-_UNREAD = Claim(False, "changes no scanned file")
+_UNREAD = MessageVerdict(False, "changes no scanned file")
 
 
 class LogEntry(Struct, frozen=True, gc=False, array_like=True):
     author: str
     message: str
-    claim: Claim
+    by_message: MessageVerdict
     edits: list[FileEdit] | None  # None if the clone lacks the objects to tell
 
 
@@ -45,7 +45,7 @@ class LogSource:
     repository: Repository
     scope: Container[str]
     pathspec: tuple[str, ...]
-    read_message: Callable[[str], Claim]
+    read_message: Callable[[str], MessageVerdict]
 
     def entries(self, nodes: Sequence[CommitNode]) -> list[LogEntry]:
         git = self.repository.git
@@ -57,8 +57,10 @@ class LogSource:
         entries = []
         for node in nodes:
             author, message = texts.get(node.id, (_NOBODY, ""))
-            claim = self.read_message(message) if node.id in texts else _UNREAD
-            entries.append(LogEntry(author, _clipped(message), claim, edits_of.get(node.id, [])))
+            by_message = self.read_message(message) if node.id in texts else _UNREAD
+            entries.append(
+                LogEntry(author, _clipped(message), by_message, edits_of.get(node.id, []))
+            )
         return entries
 
     def cuts_off(self, node: CommitNode) -> bool:
@@ -183,7 +185,7 @@ def _without_effect(change: FileChange) -> FileChange:
 def _commit(
     node: CommitNode, entry: LogEntry, author: str, changes: tuple[FileChange, ...]
 ) -> Commit:
-    basics = node.id, node.parents, node.time, author, entry.message, entry.claim
+    basics = node.id, node.parents, node.time, author, entry.message, entry.by_message
     if not entry.edits:
         return Commit(*basics)
     return Commit(

@@ -41,10 +41,14 @@ def build_timeline(walk: Iterable[CommitNode], years: float) -> Timeline:
     return Timeline(tuple(commits), tuple(positions), warnings)
 
 
-def position_at(timeline: Timeline, time: float) -> int | None:
-    """Where the main line stood at a time, if that is within the window."""
-    reached = bisect_right(timeline.mainline, time, key=lambda at: timeline.commits[at].time)
-    return timeline.mainline[reached - 1] if reached else None
+def positions_at(timeline: Timeline, times_ago: Iterable[float]) -> list[int]:
+    """Where the main line stood at those of the times that are within the window, oldest first."""
+    mainline = timeline.mainline
+    reached = {
+        bisect_right(mainline, timeline.now - ago, key=lambda at: timeline.commits[at].time)
+        for ago in times_ago
+    }
+    return [mainline[count - 1] for count in sorted(reached) if count]
 
 
 def _far_enough(walk: Iterable[CommitNode], window: float) -> dict[str, CommitNode]:

@@ -19,7 +19,7 @@ _STANDARDS = frozenset(
 )
 
 
-class Finding(NamedTuple):
+class TrackerVerdict(NamedTuple):
     """What the tracker says of a commit."""
 
     bug: bool
@@ -29,7 +29,7 @@ class Finding(NamedTuple):
     in_passing: bool
 
 
-class Links:
+class IssueLinks:
     def __init__(self, commits: Sequence[Commit], tracker: Tracker | None, kinds: Kinds) -> None:
         self._commits = commits
         self._carriers = carrying_merges(commits)
@@ -38,7 +38,7 @@ class Links:
         self._homes = _homes(commits, tracker.homes if tracker else ())
         self._projects = {key.rpartition("-")[0] for key in self._issues}
         self._references: dict[str, list[Reference]] = {}
-        self._findings: dict[str, Finding | None] = {}
+        self._findings: dict[str, TrackerVerdict | None] = {}
 
     def citations(self, commit: Commit) -> tuple[str, ...]:
         """The items that the commit, or the merge that brought it in, is about."""
@@ -62,7 +62,7 @@ class Links:
             }
         )
 
-    def finding(self, commit: Commit) -> Finding | None:
+    def finding(self, commit: Commit) -> TrackerVerdict | None:
         """The nearest firm answer: its own, then its merge's, then that merge's merge's."""
         chain = []
         link: Commit | None = commit
@@ -77,7 +77,7 @@ class Links:
             self._findings[link.id] = finding
         return finding
 
-    def _own_finding(self, commit: Commit) -> Finding | None:
+    def _own_finding(self, commit: Commit) -> TrackerVerdict | None:
         findings = []
         via = f", cited by merge {commit.id[:10]}," if len(commit.parents) > 1 else ""
         for reference in self._cited_by(commit):
@@ -85,7 +85,9 @@ class Links:
                 if ruling := self._kinds.rule_on(issue):
                     name = Reference(issue.key, reference.role).citation()
                     why = f'{name}{route} is marked "{ruling.name}" in the tracker'
-                    findings.append(Finding(ruling.bug, why, name, reference.role == "mentions"))
+                    findings.append(
+                        TrackerVerdict(ruling.bug, why, name, reference.role == "mentions")
+                    )
         return min(findings, key=lambda each: (each.in_passing, not each.bug), default=None)
 
     def _with_closed(self, issue: Issue | None, route: str) -> list[tuple[Issue, str]]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from defectscan.labels import wording
 from defectscan.labels.wording import BREAK, Terms, Words
-from defectscan.records.labels import Claim
+from defectscan.records.labels import MessageVerdict
 
 # Only the start of a long message is read, and its end, where the trailers are.
 _SUBJECT_CHARACTERS = 300
@@ -66,10 +66,10 @@ _CITED_FIX = re.compile(r" (?:fix|fixes|fixed) (?:\. )?(?:issue |bug )?(?:#\d|gh
 _OPENING_FIX = re.compile(r" (fix(?:e[sd])? (?:an? )?(?:\w+ )?(?:bug|regression|crash)) ")
 _SQUASHED_SUBJECT = re.compile(r"\n\r?\n\* .*")
 
-_NO_SIGN = Claim(False, "the message shows no sign of a fix")
+_NO_SIGN = MessageVerdict(False, "the message shows no sign of a fix")
 
 
-def read_message(message: str) -> Claim:
+def read_message(message: str) -> MessageVerdict:
     subject, _, body = message.lstrip().partition("\n")
     if len(body) > _BODY_CHARACTERS + _TRAILER_CHARACTERS:
         body = f"{body[:_BODY_CHARACTERS]} {body[-_TRAILER_CHARACTERS:]}"
@@ -83,7 +83,7 @@ def read_message(message: str) -> Claim:
         return _judge_revert(summary[revert.end() :])
     words = _meant_words(_CODE.sub("code", _WARNING_FLAG.sub("warning", subject)))
     if _CLOSED_FEATURE.match(summary) and not _fixes_a_failure(words):
-        return Claim(False, "the ticket that it closes is for a feature or upkeep")
+        return MessageVerdict(False, "the ticket that it closes is for a feature or upkeep")
     chore = _chore(words)
     return (
         _judge_tags(tags, words, chore)
@@ -116,24 +116,24 @@ def _meant_words(text: str) -> Words:
     return Words(line)
 
 
-def _judge_revert(reverted: str) -> Claim:
+def _judge_revert(reverted: str) -> MessageVerdict:
     if _REVERT.match(reverted):
-        return Claim(False, "it restores a reverted change")
+        return MessageVerdict(False, "it restores a reverted change")
     tags, _ = _split_tags(reverted)
     if any(tag in wording.CHORE_TAGS for tag in tags) or _chore(Words(reverted)):
-        return Claim(False, "it reverts a chore")
-    return Claim(True, "it reverts an earlier change")
+        return MessageVerdict(False, "it reverts a chore")
+    return MessageVerdict(True, "it reverts an earlier change")
 
 
-def _judge_tags(tags: list[str], subject: Words, chore: str | None) -> Claim | None:
+def _judge_tags(tags: list[str], subject: Words, chore: str | None) -> MessageVerdict | None:
     for position, tag in enumerate(tags):
         # Later prefixes mostly name a component, which may be called "config" or "perf".
         if tag in wording.BUG_TAGS and not chore:
-            return Claim(True, f'the subject is marked "{tag}"', explicit=True)
+            return MessageVerdict(True, f'the subject is marked "{tag}"', explicit=True)
         if tag in wording.CHORE_TAGS or (
             position == 0 and tag in wording.WORK_TAGS and not _fixes_a_failure(subject)
         ):
-            return Claim(False, f'the subject is marked "{tag}"')
+            return MessageVerdict(False, f'the subject is marked "{tag}"')
     return None
 
 
@@ -141,11 +141,11 @@ def _fixes_a_failure(subject: Words) -> bool:
     return bool(wording.FIX_WORDS.found_in(subject) and wording.FAILURES.found_in(subject))
 
 
-def _judge_subject(subject: Words, chore: str | None) -> Claim | None:
+def _judge_subject(subject: Words, chore: str | None) -> MessageVerdict | None:
     if chore:
-        return Claim(False, f'the subject is about a chore ("{chore}")')
+        return MessageVerdict(False, f'the subject is about a chore ("{chore}")')
     if said := wording.FIX_WORDS.found_in(subject):
-        return Claim(True, f'the subject says "{said[0]}"', explicit=True)
+        return MessageVerdict(True, f'the subject says "{said[0]}"', explicit=True)
     return None
 
 
@@ -197,17 +197,17 @@ def _begins_other_work(summary: str) -> bool:
     return begins and second != "missing"
 
 
-def _weigh_signs(subject: Words, other_work: bool, body: str) -> Claim:
+def _weigh_signs(subject: Words, other_work: bool, body: str) -> MessageVerdict:
     if "cve-" in body and (cve := _CVE.search(body)):
-        return Claim(True, f"the message cites {cve[0].upper()}", explicit=True)
+        return MessageVerdict(True, f"the message cites {cve[0].upper()}", explicit=True)
     if trailer := _BUG_TRAILER.search(body):
         name = trailer[1].partition(":")[0]
-        return Claim(True, f'the message has a "{name}" trailer', explicit=True)
+        return MessageVerdict(True, f'the message has a "{name}" trailer', explicit=True)
     details = _meant_words(_without_squashed_subjects(body))
     if said := wording.NO_CHANGE.found_in(details) + wording.NO_CHANGE.found_in(subject):
-        return Claim(False, f'the message says "{said[0]}"')
+        return MessageVerdict(False, f'the message says "{said[0]}"')
     if opening := _OPENING_FIX.match(details.line):
-        return Claim(True, f'the message says "{opening[1]}"', explicit=True)
+        return MessageVerdict(True, f'the message says "{opening[1]}"', explicit=True)
 
     in_subject, in_body = _signs(subject, _SUBJECT_SIGNS), _signs(details, _BODY_SIGNS)
     if "\nreported-by:" in body:
@@ -222,7 +222,7 @@ def _weigh_signs(subject: Words, other_work: bool, body: str) -> Claim:
         return _NO_SIGN
     ranked = sorted(in_subject + in_body, key=lambda sign: -sign[0])
     strongest = [*dict.fromkeys(f'"{term}"' for _, term in ranked)][:3]
-    return Claim(True, f"the message says {', '.join(strongest)}")
+    return MessageVerdict(True, f"the message says {', '.join(strongest)}")
 
 
 def _without_squashed_subjects(body: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from defectscan.errors import ConfigError
 from defectscan.labels.kinds import Kinds
-from defectscan.labels.links import Links
+from defectscan.labels.links import IssueLinks
 from defectscan.records.history import Commit
 from defectscan.records.labels import Tracker, Verdict
 from defectscan.records.settings import Settings
@@ -27,7 +27,7 @@ def judge(
     `commits` is the whole window, children before parents. Only those that are not merges and
     changed a scanned file get a verdict. Raises ConfigError for an unusable commit id.
     """
-    links = Links(commits, tracker, Kinds(settings))
+    links = IssueLinks(commits, tracker, Kinds(settings))
     forced = _forced(commits, settings)
     judged = [commit for commit in commits if commit.files and len(commit.parents) < 2]
     verdicts: dict[str, Verdict] = {}
@@ -79,26 +79,26 @@ def _named(commits: Sequence[Commit], setting: str, prefixes: tuple[str, ...]) -
     return sorted(found.values())
 
 
-def _by_settings(commit: Commit, fix: bool, links: Links) -> Verdict:
+def _by_settings(commit: Commit, fix: bool, links: IssueLinks) -> Verdict:
     if fix:
         return Verdict(True, "it is listed in fix-commits", "settings", links.citations(commit))
     return Verdict(False, "it is listed in non-fix-commits", "settings")
 
 
-def _by_tracker(commit: Commit, links: Links) -> Verdict | None:
+def _by_tracker(commit: Commit, links: IssueLinks) -> Verdict | None:
     finding = links.finding(commit)
-    if finding is None or (finding.in_passing and commit.claim.explicit and not finding.bug):
+    if finding is None or (finding.in_passing and commit.by_message.explicit and not finding.bug):
         return None
     issues = tuple(dict.fromkeys((finding.citation, *links.citations(commit))))
     return Verdict(finding.bug, finding.why, "tracker", issues)
 
 
-def _by_message(commit: Commit, links: Links) -> Verdict:
-    if not commit.claim.fix:
-        return Verdict(False, commit.claim.why, "message")
+def _by_message(commit: Commit, links: IssueLinks) -> Verdict:
+    if not commit.by_message.fix:
+        return Verdict(False, commit.by_message.why, "message")
     if _UPKEEP_BOTS.match(commit.author) or _UPKEEP_BOTS.match(commit.author.partition("+")[2]):
         return Verdict(False, "a bot made it as routine upkeep", "message")
-    return Verdict(True, commit.claim.why, "message", links.citations(commit))
+    return Verdict(True, commit.by_message.why, "message", links.citations(commit))
 
 
 def _objection(commit: Commit, first_with_patch: dict[str, str]) -> str | None:

@@ -1,6 +1,6 @@
 """The models. A default scan uses only the modules at this level, which need numpy alone.
 
-`estimators/` and `learners/` are scikit-learn classifiers, named here and loaded on first use, since
+`estimators/` and `learners/` hold scikit-learn classifiers. They load on first use, since
 scikit-learn is slow to import. The semi-supervised ones read -1 in `y` as unlabelled.
 """
 

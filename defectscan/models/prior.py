@@ -21,7 +21,7 @@ class Term(Struct, frozen=True):
     spread: float  # its standard deviation in training, which puts features on one scale
 
 
-class Model(Struct, frozen=True):
+class LinearModel(Struct, frozen=True):
     """Terms order the modules. How many get fixed at all is forecast from how many lately were."""
 
     level: float
@@ -43,12 +43,12 @@ class Model(Struct, frozen=True):
         return 1 / (1 + math.exp(-self.level - self.persistence * share_log_odds(fix_share)))
 
 
-class Models(Struct, frozen=True):
-    function: Model
-    file: Model
+class ModelPair(Struct, frozen=True):
+    function: LinearModel
+    file: LinearModel
 
 
-class Teacher(Struct, frozen=True):
+class TrainingRepository(Struct, frozen=True):
     """A repository that the prior was fitted on."""
 
     name: str
@@ -58,8 +58,16 @@ class Teacher(Struct, frozen=True):
 
 class Prior(Struct, frozen=True):
     version: int
-    trained_on: tuple[Teacher, ...]
-    models: dict[str, Models]  # by how much history there is: none, a little, or years
+    trained_on: tuple[TrainingRepository, ...]
+    models: dict[str, ModelPair]  # by `HistoryDepth`
+
+    def for_depth(self, depth: str) -> ModelPair:
+        if depth not in self.models:
+            raise ConfigError(f"the prior has no '{depth}' model. Fit it again.")
+        return self.models[depth]
+
+    def encode(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=1) + b"\n"
 
 
 def load_prior(file: str | None) -> Prior:

@@ -1,1 +1,1 @@
-"""Hands each stage's result to the next. A module for each job, imported only when it is done."""
+"""Hands each stage's result to the next. Start reading at `scan.py`."""

@@ -3,92 +3,91 @@
 from collections import defaultdict
 from collections.abc import Callable, Container
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from defectscan.ranking.reasons import Reasons
-from defectscan.records.arrays import Flags
+from defectscan.ranking.evidence import EvidenceTable, FileEvidence, FunctionEvidence
 from defectscan.records.dates import iso_date
-from defectscan.records.features import Scores, density_of
+from defectscan.records.features import Evidence, Scores, density_of
 from defectscan.records.history import overload_numbers
 from defectscan.records.report import Level, Movement, Order, PastFix, RankedFile, RankedFunction
 
 _FIXES_LISTED = 3
 
 
-class Standings:
+class LevelOrder:
     """The order of one level's modules. Ties keep the order of path and line."""
 
     def __init__(
         self,
-        everything: Scores,
+        scores: Scores,
         level: Level,
-        listed: Flags,
         order: Order,
-        past_fixes: dict[int, PastFix],
+        covered: Callable[[str], bool],
+        unlisted: Container[str],
     ) -> None:
-        scored = everything.functions if level == "function" else everything.files
-        self.reasons = Reasons(everything, level)
-        self._facts, self._past_fixes = scored.table.facts, past_fixes
+        self._unlisted = unlisted
+        listed = np.array([covered(path) for path in scores.snapshot.sources], bool)
+        self._evidence: EvidenceTable
+        if level == "file":
+            scored, self._evidence = scores.files, FileEvidence(scores)
+        else:
+            scored, self._evidence = scores.functions, FunctionEvidence(scores)
+            listed = listed[scores.file_of_function]
+        self._fix_events, self._commits = scored.table.facts.past_fixes, scores.snapshot.log.commits
         # Rounded before sorting, so that the last bits of arithmetic cannot change the order.
-        scores = scored.scores.round(6)
-        densities = density_of(scored.scores, self._facts.lines, level).round(9)
-        by_rank = np.argsort(-(scores if order == "score" else densities), kind="stable")
-        by_rank = by_rank[listed[by_rank]]
-        self.by_rank: list[int] = by_rank.tolist()
-        self.scores: list[float] = scores.tolist()
-        self._densities = densities.tolist()
-        self._ranks = {index: rank for rank, index in enumerate(self.by_rank, 1)}
+        rounded = scored.scores.round(6)
+        densities = density_of(scored.scores, scored.table.facts.lines, level).round(9)
+        by_rank = np.argsort(-(rounded if order == "score" else densities), kind="stable")
+        self.by_rank: list[int] = by_rank[listed[by_rank]].tolist()
+        self.ranks = {index: rank for rank, index in enumerate(self.by_rank, 1)}
+        self.scores: list[float] = rounded.tolist()
+        self.densities: list[float] = densities.tolist()
 
-    def fields(self, index: int, all_fixes: bool) -> dict[str, Any]:
-        fixes = self._fixes.get(index, ())
-        return {
-            "rank": self._ranks[index],
-            "score": self.scores[index],
-            "density": self._densities[index],
-            "reasons": self.reasons.leading(index),
-            "fix_count": len(fixes),
-            "fixes": tuple(fixes[::-1][: None if all_fixes else _FIXES_LISTED]),
-        }
+    def fixes(self, index: int) -> tuple[PastFix, ...]:
+        """Newest first."""
+        return tuple(
+            fix for fix in reversed(self._fixes.get(index, ())) if fix.commit not in self._unlisted
+        )
+
+    def evidence(self, index: int) -> Evidence:
+        fixes = self._fixes.get(index)
+        return self._evidence.row(index, last_fix=fixes[-1].date if fixes else "")
 
     @cached_property
     def _fixes(self) -> dict[int, list[PastFix]]:
-        """Oldest first."""
+        past_fixes = {
+            place: PastFix(commit.id, iso_date(commit.time), commit.subject, commit.issues)
+            for place, commit in enumerate(self._commits)
+            if commit.fix
+        }
         found: dict[int, list[PastFix]] = defaultdict(list)
-        events = self._facts.past_fixes
-        for module, entry in zip(events.module.tolist(), events.entry.tolist(), strict=True):
-            if entry in self._past_fixes:
-                found[module].append(self._past_fixes[entry])
+        events = self._fix_events
+        for module, commit in zip(events.module.tolist(), events.commit.tolist(), strict=True):
+            found[module].append(past_fixes[commit])
         return found
 
 
 class Ranking:
-    """Only the `covered` paths get a rank. `unlisted` commits are not shown as past fixes."""
+    """Only the `covered` paths get a rank. Rows are made on demand, since a change needs few."""
 
     def __init__(
         self,
         scores: Scores,
-        covered: Callable[[str], bool],
         order: Order,
+        covered: Callable[[str], bool],
+        word_reasons: Callable[[Evidence], tuple[str, ...]],
         unlisted: Container[str] = (),
     ) -> None:
-        past_fixes = {
-            number: PastFix(entry.commit, iso_date(entry.time), entry.subject, entry.issues)
-            for number, entry in enumerate(scores.entries)
-            if entry.fix and entry.commit not in unlisted
-        }
-        self._files = list(scores.sources.items())
+        self._word_reasons = word_reasons
+        self._files = list(scores.snapshot.sources.items())
         self._functions = [(path, f) for path, source in self._files for f in source.functions]
-        listed = np.array([covered(path) for path in scores.sources], bool)
-        self.files = Standings(scores, "file", listed, order, past_fixes)
-        listed = listed[scores.file_of_function]
-        self.functions = Standings(scores, "function", listed, order, past_fixes)
+        self.files = LevelOrder(scores, "file", order, covered, unlisted)
+        self.functions = LevelOrder(scores, "function", order, covered, unlisted)
 
-    def function(
-        self, index: int, change: Movement | None = None, *, all_fixes: bool = False
-    ) -> RankedFunction:
+    def function(self, index: int, change: Movement | None = None) -> RankedFunction:
         path, function = self._functions[index]
+        order, fixes = self.functions, self.functions.fixes(index)
         return RankedFunction(
             path=path,
             name=function.name,
@@ -97,16 +96,29 @@ class Ranking:
             end_line=function.end_line,
             overload=self._overloads[index],
             metrics=function.metrics,
+            rank=order.ranks[index],
+            score=order.scores[index],
+            density=order.densities[index],
+            reasons=self._word_reasons(order.evidence(index)),
+            fix_count=len(fixes),
+            fixes=fixes[:_FIXES_LISTED],
             change=change,
-            **self.functions.fields(index, all_fixes),
         )
 
-    def file(
-        self, index: int, change: Movement | None = None, *, all_fixes: bool = False
-    ) -> RankedFile:
+    def file(self, index: int, change: Movement | None = None) -> RankedFile:
         path, source = self._files[index]
-        fields = self.files.fields(index, all_fixes)
-        return RankedFile(path=path, metrics=source.metrics, change=change, **fields)
+        order, fixes = self.files, self.files.fixes(index)
+        return RankedFile(
+            path=path,
+            metrics=source.metrics,
+            rank=order.ranks[index],
+            score=order.scores[index],
+            density=order.densities[index],
+            reasons=self._word_reasons(order.evidence(index)),
+            fix_count=len(fixes),
+            fixes=fixes[:_FIXES_LISTED],
+            change=change,
+        )
 
     @cached_property
     def _overloads(self) -> list[int]:

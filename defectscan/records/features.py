@@ -1,26 +1,24 @@
-"""Modules described as numbers, and scored."""
+"""Modules as rows of features, and their scores."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from defectscan.records.arrays import Flags, Floats, Ints
-from defectscan.records.ledger import Entry, Events
+from defectscan.records.change_log import Events, TrackedSnapshot
 from defectscan.records.report import Level
-from defectscan.records.source import Source
 
-Matrix = NDArray[np.float32]
-# How much history stands behind a table. The prior has a model for each.
-Basis = Literal["code", "young", "full"]
+# How much history there is: none, some months, or more. The prior has a model for each.
+HistoryDepth = Literal["code", "young", "full"]
 # Even the shortest module costs a reader this many lines, or it would crowd the top by density.
 _LEAST_READING = {"function": 3, "file": 50}
 
 
-class Idea(StrEnum):
-    """The few things that a maintainer can act on. Each feature speaks for one."""
+class FeatureGroup(StrEnum):
+    """Reasons are given by group, since single features overlap too much to be read alone."""
 
     SIZE = "size and complexity"
     FIXES = "past fixes"
@@ -29,6 +27,13 @@ class Idea(StrEnum):
     RELATED = "related code"
     USE = "use by other code"
     FUNCTIONS = "its functions"
+
+
+class Feature(NamedTuple):
+    name: str
+    group: FeatureGroup
+    from_history: bool = True
+    of_others_fixes: bool = False  # it counts the fixes to other code
 
 
 @dataclass(frozen=True)
@@ -49,45 +54,83 @@ class Facts:
 
 
 @dataclass(frozen=True)
-class Table:
-    """A row for each function, or for each file, of one census."""
+class FeatureTable:
+    """A row for each function, or for each file, of one snapshot."""
 
-    basis: Basis
-    names: tuple[str, ...]
-    ideas: tuple[Idea, ...]
-    from_history: tuple[bool, ...]
-    values: Matrix  # each column is centred, so that zero is an average module of this census
+    depth: HistoryDepth
+    features: tuple[Feature, ...]
+    values: Floats  # each column is centred, so that zero is an average module of this snapshot
     fix_share: float  # the share of these modules that was fixed in a year, lately
     facts: Facts
 
     @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
+
+    @property
     def about_fixes(self) -> Flags:
         """These columns overlap with others, so noise could make a past fix seem to lower risk."""
-        return np.array([idea == Idea.FIXES for idea in self.ideas])
+        return np.array([feature.group == FeatureGroup.FIXES for feature in self.features])
 
-    def columns(self, names: tuple[str, ...]) -> Matrix:
+    def columns(self, names: tuple[str, ...]) -> Floats:
         """Those features. One that the table lacks is average for every module."""
         padded = np.column_stack([self.values, np.zeros(len(self.values), np.float32)])
         return padded[:, [self.names.index(name) if name in self.names else -1 for name in names]]
 
 
+class LabelledTable(NamedTuple):
+    table: FeatureTable
+    fixed: Flags  # which modules were fixed afterwards
+
+
+class TrainingData(NamedTuple):
+    labelled: list[LabelledTable]  # the functions of past snapshots
+    unlabelled: FeatureTable  # today's functions
+    judged: Mapping[int, bool]  # the rows of today's that the team has labelled
+
+
 @dataclass(frozen=True)
-class Scored:
-    table: Table
+class ScoredTable:
+    table: FeatureTable
     scores: Floats
-    effects: Matrix  # what each feature adds to each module's log-odds
+    effects: Floats  # what each feature adds to each module's log-odds
 
 
 @dataclass(frozen=True)
 class Scores:
-    """A census's functions and files, scored. Each is known by its place in `sources`."""
+    """A snapshot's functions and files, scored. Each is known by its place in the snapshot."""
 
-    sources: dict[str, Source]
-    functions: Scored
-    files: Scored
+    snapshot: TrackedSnapshot
+    functions: ScoredTable
+    files: ScoredTable
     file_of_function: Ints
     fixed_relatives: list[str]  # for each function, the name of a related one that is often fixed
-    entries: tuple[Entry, ...]
+
+
+class Evidence(NamedTuple):
+    """All that one module's reasons are worded from. The counts are as in `Facts`."""
+
+    effects: dict[FeatureGroup, float]  # what each group adds to its log-odds
+    code_lines: float
+    longer_than: float  # the share of modules with fewer lines
+    cyclomatic: float
+    more_complex_than: float
+    fixes: float
+    fixes_last_year: float
+    last_fix: str  # its date, if there was one
+    changes: float
+    changes_last_year: float
+    authors_last_year: float
+    age: float
+    # Of a function:
+    users: float = 0
+    file_fixes_last_year: float = 0
+    file_changes_last_year: float = 0
+    related_by_fixes: bool = False  # related code counts more for its fixes than its changes
+    fixed_relative: str = ""
+    # Of a file:
+    functions: int = 0
+    riskiest_functions: int = 0  # how many are in the riskiest tenth
 
 
 def expected_fixes(scores: Floats) -> Floats:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from defectscan.records.labels import Claim
+from defectscan.records.labels import MessageVerdict
 
 
 class Commit(Struct, frozen=True, gc=False, array_like=True):
@@ -13,7 +13,7 @@ class Commit(Struct, frozen=True, gc=False, array_like=True):
     time: int  # committed, in seconds since the epoch
     author: str
     message: str
-    claim: Claim
+    by_message: MessageVerdict
     # How many scanned files it changed; none for a merge.
     files: int = 0
     # Whether it changed more than comments and layout in any of them.
@@ -61,13 +61,17 @@ class Timeline(Struct, frozen=True):
     So the ancestors of a main-line commit are exactly the commits before it.
     """
 
-    commits: tuple[CommitNode, ...]
-    mainline: tuple[int, ...]  # positions in `commits`
+    commits: tuple[CommitNode, ...] = ()
+    mainline: tuple[int, ...] = ()  # positions in `commits`
     warnings: tuple[str, ...] = ()
 
     @property
     def now(self) -> int:
-        return self.commits[-1].time
+        return self.commits[-1].time if self.commits else 0
+
+    @property
+    def span(self) -> int:
+        return self.now - self.commits[self.mainline[0]].time if self.commits else 0
 
 
 class Touch(Struct, frozen=True, gc=False, array_like=True):
@@ -96,6 +100,9 @@ class History(Struct, frozen=True):
     commits: tuple[Commit, ...]
     changes: tuple[tuple[FileChange, ...], ...]
     unreadable: int = 0  # commits whose objects this clone lacks
+
+    def part(self, start: int, end: int | None = None) -> "History":
+        return History(self.commits[start:end], self.changes[start:end])
 
 
 def overload_numbers(qualified_names: list[str]) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Claim(Struct, frozen=True, gc=False, array_like=True):
+class MessageVerdict(Struct, frozen=True, gc=False, array_like=True):
     """What a commit's message alone says."""
 
     fix: bool

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from defectscan.records.source import Metrics, Skip
 
@@ -66,6 +66,15 @@ class Plan(Struct, frozen=True):
     share_of_fixes: float  # expected
 
 
+class Gate(Struct, frozen=True):
+    """What came of `--fail-above`."""
+
+    passed: bool
+    limit: float
+    level: Level  # of the modules that are held to the limit
+    above_limit: int
+
+
 class Report(Struct, frozen=True, kw_only=True):
     """A ranking. Functions and files are in rank order."""
 
@@ -78,6 +87,7 @@ class Report(Struct, frozen=True, kw_only=True):
     # What the change under review is compared with: a commit id, or "staged". None for all code.
     diff: str | None = None
     plan: Plan | None = None
+    gate: Gate | None = None
     total_functions: int  # how many were ranked, however few are listed
     total_files: int
     excluded_files: int  # tests, docs, examples, vendored and generated code
@@ -85,6 +95,11 @@ class Report(Struct, frozen=True, kw_only=True):
     files: tuple[RankedFile, ...]
     skipped: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    def stops(self, module: RankedFile) -> bool:
+        """Whether the module is one of those that fail the gate."""
+        level = "function" if isinstance(module, RankedFunction) else "file"
+        return bool(self.gate and self.gate.level == level and module.score > self.gate.limit)
 
 
 class MeasuredFile(Struct, frozen=True, gc=False):
@@ -142,9 +157,9 @@ class LabelsReport(Struct, frozen=True, kw_only=True):
 
 
 class Factor(Struct, frozen=True):
-    """One idea's part in a score."""
+    """One feature group's part in a score."""
 
-    idea: str
+    group: str = field(name="idea")
     odds: float  # what it multiplies the odds of a fix by, against an average module here
     evidence: str
 

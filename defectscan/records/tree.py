@@ -27,6 +27,11 @@ class Tree(Struct, frozen=True):
     submodules: tuple[str, ...] = ()  # and other nested repositories
     untracked: tuple[str, ...] = ()
 
+    @property
+    def paths(self) -> list[str]:
+        """Of the source files, those that cannot be read included."""
+        return [file.path for file in self.sources] + [skip.path for skip in self.skipped]
+
     def only(self, wanted: Callable[[str], bool]) -> "Tree":
         sources = tuple(file for file in self.sources if wanted(file.path))
         skipped = tuple(skip for skip in self.skipped if wanted(skip.path))

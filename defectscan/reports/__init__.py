@@ -16,7 +16,6 @@ class View(Struct, frozen=True, kw_only=True):
 
     level: Level = "function"
     top: int | None = None  # None leaves it to the format
-    fail_above: float | None = None
     colour: bool = False
     width: int = 80
     path_prefix: str = ""  # leads from the user's folder to the repository's root, in text

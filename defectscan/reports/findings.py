@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
-from defectscan.reports.selection import fails, listed, total
+from defectscan.reports.selection import listed, total
 
 Severity = Literal["note", "warning", "error"]
 
@@ -32,7 +32,7 @@ def findings(
         Finding(
             module,
             wording.line_of(module),
-            _severity(module, view),
+            _severity(module, report),
             _message(module, report, view),
             fingerprint(rule_of(view), *_identity(module)),
         )
@@ -51,8 +51,8 @@ def _identity(module: RankedFile) -> tuple[object, ...]:
     return (module.path,)
 
 
-def _severity(module: RankedFile, view: View) -> Severity:
-    if fails(module, view):
+def _severity(module: RankedFile, report: Report) -> Severity:
+    if report.stops(module):
         return "error"
     return "warning" if module.score >= WARNING_SCORE else "note"
 
@@ -63,8 +63,8 @@ def _message(module: RankedFile, report: Report, view: View) -> str:
         f"{wording.name_of(module)}: {wording.chance(module.score)} chance of needing a bug fix "
         f"within a year (rank {module.rank:,} of {total(report, view):,})"
     ]
-    if fails(module, view):
-        sentences.append(f"That is above the limit of {wording.limit(view)}")
+    if report.gate and report.stops(module):
+        sentences.append(f"That is above the limit of {wording.limit(report.gate)}")
     if module.reasons:
         sentences.append(f"Why: {'; '.join(module.reasons)}")
     if moved := wording.movement(module):

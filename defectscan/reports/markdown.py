@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from defectscan.records.report import PastFix, RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
 from defectscan.reports.links import Links
-from defectscan.reports.selection import fails, listed
+from defectscan.reports.selection import listed
 
 _OF_SCAN = 20
 _OF_CHANGE = 30
@@ -21,12 +21,12 @@ _FITS_BACKTICKS = re.compile(r"[\w./:+~()-]+")
 
 def render(report: Report, view: View) -> bytes:
     modules = listed(report, view, of_scan=_OF_SCAN, of_change=_OF_CHANGE)
-    gate = wording.gate_note(report, view)
+    gate = wording.gate_note(report)
     blocks = [
         f"## defectscan: {escaped(wording.headline(report, view, len(modules)))}",
         gate and f"**{gate}**",
         escaped(wording.plan_note(report) or ""),
-        _table(modules, report, view) if modules else None,
+        _table(modules, report) if modules else None,
         wording.unlisted_note(report, view, len(modules)),
         f"{wording.SCORE_MEANING} {escaped(report.model.basis)}" if modules else None,
         wording.left_out_note(report),
@@ -36,17 +36,17 @@ def render(report: Report, view: View) -> bytes:
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 
-def _table(modules: Sequence[RankedFile], report: Report, view: View) -> str:
+def _table(modules: Sequence[RankedFile], report: Report) -> str:
     links = Links(report)
-    rows = [_row(module, report, view, links) for module in modules]
+    rows = [_row(module, report, links) for module in modules]
     alignments = ["--:" if name in ("Rank", "Score", "Lines") else ":--" for name in rows[0]]
     lines = [rows[0].keys(), alignments, *(row.values() for row in rows)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _row(module: RankedFile, report: Report, view: View, links: Links) -> dict[str, str]:
+def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
     score = escaped(wording.chance(module.score))
-    row = {"Rank": f"{module.rank:,}", "Score": f"**{score} !**" if fails(module, view) else score}
+    row = {"Rank": f"{module.rank:,}", "Score": f"**{score} !**" if report.stops(module) else score}
     if wording.shows_density(report):
         row["Lines"] = f"{module.metrics.total_lines:,}"
     if isinstance(module, RankedFunction):

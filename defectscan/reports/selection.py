@@ -19,10 +19,6 @@ def total(report: Report, view: View) -> int:
     return report.total_files if view.level == "file" else report.total_functions
 
 
-def fails(module: RankedFile, view: View) -> bool:
-    return view.fail_above is not None and module.score > view.fail_above
-
-
 def listed(
     report: Report, view: View, *, of_scan: int | None = None, of_change: int | None = None
 ) -> Sequence[RankedFile]:
@@ -34,7 +30,7 @@ def listed(
         return modules[:of_scan]
     # Whatever blocks a change has to be named, however far down it stands.
     first = modules[:of_change]
-    return [*first, *(module for module in modules[len(first) :] if fails(module, view))]
+    return [*first, *(module for module in modules[len(first) :] if report.stops(module))]
 
 
 def most_complex(modules: Sequence[Measured], top: int | None) -> Sequence[Measured]:

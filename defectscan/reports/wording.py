@@ -1,8 +1,8 @@
 """The phrases that formats share. They hold users' text as it is; each format escapes it."""
 
-from defectscan.records.report import PastFix, RankedFile, RankedFunction, Report
+from defectscan.records.report import Gate, PastFix, RankedFile, RankedFunction, Report
 from defectscan.reports import View
-from defectscan.reports.selection import at_level, fails, total
+from defectscan.reports.selection import at_level, total
 
 SCORE_MEANING = "The score is the estimated chance of needing a bug fix within a year."
 SHORT_COMMIT = 10
@@ -18,8 +18,12 @@ def printable(text: str) -> str:
     )
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: float, noun: str, plural: str | None = None) -> str:
+    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+
+
+def times(count: float) -> str:
+    return {1: "once", 2: "twice"}.get(int(count)) or counted(count, "time")
 
 
 def percent(share: float) -> str:
@@ -126,16 +130,16 @@ def plan_note(report: Report) -> str | None:
     )
 
 
-def gate_note(report: Report, view: View) -> str | None:
-    failing = sum(fails(module, view) for module in at_level(report, view))
-    if not failing:
+def gate_note(report: Report) -> str | None:
+    gate = report.gate
+    if gate is None or gate.passed:
         return None
-    subject = counted(failing, f"{view.level} scores", f"{view.level}s score")
-    return f"{subject} above the limit of {limit(view)}."
+    subject = counted(gate.above_limit, f"{gate.level} scores", f"{gate.level}s score")
+    return f"{subject} above the limit of {limit(gate)}."
 
 
-def limit(view: View) -> str:
-    return f"{(view.fail_above or 0) * 100:g}%"
+def limit(gate: Gate) -> str:
+    return f"{gate.limit * 100:g}%"
 
 
 def left_out_note(report: Report) -> str | None:

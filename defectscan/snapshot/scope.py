@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from defectscan.errors import ConfigError
 from defectscan.languages import LANGUAGES, language_of
+from defectscan.records.tree import Tree
 
 if TYPE_CHECKING:
     from defectscan.snapshot.patterns import FolderRules
@@ -85,8 +86,9 @@ class Scope:
             or self._attribute("linguist-generated", path) is False
         )
 
-    def pathspec(self, paths: Sequence[str]) -> tuple[str, ...]:
-        """For git: patterns that cover the scope in a tree of `paths`. Each one costs git time."""
+    def pathspec(self, tree: Tree) -> tuple[str, ...]:
+        """For git: patterns that cover the scope in a tree. Each one costs git time."""
+        paths = [file.path for file in tree.sources]
         chosen = [path for path in paths if path in self]
         suffixes = {path[path.rindex(".") :] for path in chosen} or {".c", ".h", ".py"}
         if suffixes - {".c", ".h", ".py"}:

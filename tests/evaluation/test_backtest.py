@@ -2,20 +2,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpus import read_years
-from benchmarks.fit_prior import describe, fit_prior, write_prior
 from benchmarks.synthetic import generate
 from defectscan import scan
 from defectscan.evaluation.backtest import backtest, verdict_on
-from defectscan.evaluation.figures import Outcome
+from defectscan.evaluation.outcome import Outcome
 from defectscan.models.prior import load_prior
-from defectscan.pipeline.project import Request, open_project
-from tests.repos import Repo, run
+from tests.repos import Repo, run, run_job
 
 
 def evaluate(path, **choices):
-    with open_project(Request(path, choices=choices)) as project:
-        return backtest(project)
+    return run_job(backtest, path, **choices)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +21,7 @@ def result(mature_origin):
 
 def test_figures_match_values_worked_by_hand():
     scores, lines, fixes = np.array([[4.0, 3, 2, 1], [10, 10, 40, 40], [2, 0, 1, 1]])
-    top, auc, *found = Outcome(scores, scores, lines, fixes).figures(np.ones(4))
+    top, auc, *found = Outcome(scores, scores, lines, fixes).measures(np.ones(4))
     assert (top, auc, found) == (0.75, pytest.approx(1 / 3), [0.25, 0.5, 0.5])
 
 
@@ -83,10 +79,17 @@ def test_a_young_repository_is_tested_over_a_shorter_horizon(tmp_path):
     assert (len(result.trials), result.horizon_days) == (1, 182)
 
 
-def test_a_refitted_prior_records_its_teacher_and_the_backtest_says_so(mature_origin, tmp_path):
+def test_a_refitted_prior_records_its_repository_and_the_backtest_says_so(mature_origin, tmp_path):
     file = tmp_path / "prior.json"
-    write_prior(fit_prior(describe(read_years(mature_origin))), file)
+    run("train", mature_origin, "--output", file)
     prior = load_prior(str(file))
     assert [t.commit for t in prior.trained_on] == [Repo(mature_origin).git("rev-parse", "HEAD")]
     assert prior.models["full"].function.terms != load_prior(None).models["full"].function.terms
     assert evaluate(mature_origin, prior=str(file)).trained_prior
+
+
+def test_training_on_too_little_history_is_refused(repo, tmp_path):
+    repo.commit("Start", {"a.c": "int f() { return 1; }\n"})
+    file = tmp_path / "prior.json"
+    assert "too little history" in run("train", repo.path, "--output", file, status=2).stderr
+    assert not file.exists()

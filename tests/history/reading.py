@@ -1,42 +1,35 @@
 """Reads a repository's history the way that a scan does."""
 
-from contextlib import contextmanager
-
 from defectscan.history.lineage import Lineage
-from defectscan.pipeline.past import Past
-from defectscan.pipeline.project import Request, open_project
+from defectscan.pipeline.history import list_commits, mine_history
+from defectscan.pipeline.labels import label_commits
+from defectscan.pipeline.measurement import start_measuring
+from tests.repos import run_job
 
 
-@contextmanager
-def past_of(repo):
-    with open_project(Request(repo.path, choices={"cache": False, "jobs": 1})) as project:
-        tree = project.tree()
-        past = Past(project, project.repository, tree, project.scope(tree))
-        yield past, past.timeline(project.commit, years=100)
+def _mined(target, runtime):
+    today = start_measuring(target, runtime, target.tree)
+    history = mine_history(target, runtime, list_commits(target, runtime, 100), today).history
+    return history, label_commits(target, history, None).verdicts, today.result().sources
 
 
 def changes_by_commit(repo):
-    with past_of(repo) as (past, timeline):
-        history = past.labelled(timeline.commits, None).history
+    history, _, _ = run_job(_mined, repo.path, cache=False, jobs=1)
     return dict(zip((commit.id for commit in history.commits), history.changes, strict=True))
 
 
-def ledger_and_census(repo, commit=None):
-    with past_of(repo) as (past, timeline):
-        ids = [node.id for node in timeline.commits]
-        stop = ids.index(commit or ids[-1])
-        lineage = Lineage()
-        censuses = past.labelled(timeline.commits, None, [stop]).replay(lineage)
-    return lineage.ledger(), censuses[stop]
+def tracked_today(repo):
+    history, verdicts, sources = run_job(_mined, repo.path, cache=False, jobs=1)
+    return Lineage().after(history, verdicts).track(sources, history.commits[-1].time)[1]
 
 
 def commits_by_function(repo):
     """For each of today's functions by name, the commits that changed it."""
-    ledger, census = ledger_and_census(repo)
-    names = [f.qualified_name for source in census.sources.values() for f in source.functions]
-    events = ledger.functions.of(census.function_numbers)
+    today = tracked_today(repo)
+    names = [f.qualified_name for source in today.sources.values() for f in source.functions]
+    events = today.log.functions.of(today.function_ids)
     events = events.where(~events.born)
     found = {name: set() for name in names}
-    for module, entry in zip(events.module, events.entry, strict=True):
-        found[names[module]].add(ledger.entries[entry].commit)
+    for module, commit in zip(events.module, events.commit, strict=True):
+        found[names[module]].add(today.log.commits[commit].id)
     return found

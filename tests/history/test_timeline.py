@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from defectscan.history.timeline import build_timeline, position_at
+from defectscan.history.timeline import build_timeline, positions_at
 from defectscan.records.dates import DAY, YEAR
 from defectscan.records.history import CommitNode
 
@@ -21,8 +21,7 @@ def test_the_window_ends_at_the_scanned_commit():
     timeline = build_timeline(linear(daily(3000)), years=1)
     assert len(timeline.commits) == 366
     assert timeline.now == START + 2999 * DAY
-    assert position_at(timeline, timeline.now - 10.5 * DAY) == 354
-    assert position_at(timeline, timeline.now - 2 * YEAR) is None
+    assert positions_at(timeline, [10.5 * DAY, 2 * YEAR]) == [354]
 
 
 def test_the_walk_stops_soon_after_the_window():

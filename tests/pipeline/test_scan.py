@@ -99,7 +99,7 @@ def test_a_folder_without_git_is_ranked_by_its_code_and_says_so(tmp_path):
 
 
 def test_own_labels_move_the_model_away_from_the_prior(mature_origin, report, monkeypatch):
-    monkeypatch.setattr("defectscan.models.engine.adapt", lambda prior, *rest: prior)
+    monkeypatch.setattr("defectscan.models.engines.adapt", lambda prior, **rest: prior)
     assert [f.name for f in scan(mature_origin).functions] != [f.name for f in report.functions]
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from defectscan.ranking.gate import gated
 from defectscan.records.backtest import (
     Backtest,
     CalibrationBand,
@@ -28,6 +29,7 @@ from defectscan.records.report import (
     RankedFunction,
     Report,
 )
+from defectscan.records.settings import Settings
 from defectscan.records.source import Metrics, Skip
 
 REVISION = "0123456789abcdef" * 2 + "01234567"
@@ -210,3 +212,7 @@ def empty_backtest():
     return Backtest(
         project="fetcher", revision=REVISION, model="rocus", horizon_days=365, verdict=verdict
     )
+
+
+def held_to(limit, report, level="function"):
+    return gated(report, Settings(fail_above=limit, level=level))

@@ -56,7 +56,7 @@ def many(count, **fields):
     "report", [samples.report(), samples.report([]), samples.change(), samples.awkward_change()]
 )
 def test_sarif_passes_the_oasis_schema(report, level):
-    check_sarif(sarif(report, level=level, fail_above=0.5))
+    check_sarif(sarif(samples.held_to(0.5, report, level), level=level))
 
 
 @pytest.mark.parametrize("level", ["function", "file"])
@@ -97,9 +97,21 @@ def test_only_a_crossed_limit_is_an_error_and_a_low_score_is_a_note():
     scores = (0.9, 0.4, 0.05)
     report = samples.report([samples.function(score=score) for score in scores], skipped=())
     assert [result["level"] for result in results(report)] == ["warning", "warning", "note"]
-    assert [r["level"] for r in results(report, fail_above=0.5)] == ["error", "warning", "note"]
-    assert [i["severity"] for i in gitlab(report, fail_above=0.5)] == ["major", "minor", "info"]
-    assert [a[0] for a in annotations(report, fail_above=0.5)] == ["error", "warning", "notice"]
+    assert [r["level"] for r in results(samples.held_to(0.5, report))] == [
+        "error",
+        "warning",
+        "note",
+    ]
+    assert [i["severity"] for i in gitlab(samples.held_to(0.5, report))] == [
+        "major",
+        "minor",
+        "info",
+    ]
+    assert [a[0] for a in annotations(samples.held_to(0.5, report))] == [
+        "error",
+        "warning",
+        "notice",
+    ]
 
 
 @pytest.mark.parametrize("identities", [sarif_identities, gitlab_identities])

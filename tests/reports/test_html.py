@@ -169,7 +169,7 @@ def test_a_file_leads_to_its_functions(visit):
 
 
 def test_a_change_shows_what_moved_and_what_crossed_the_limit(visit):
-    page = visit(samples.change(), fail_above=0.5)
+    page = visit(samples.held_to(0.5, samples.change()))
     expect(page.locator("tbody tr").first).to_contain_text("complexity up from 11 to 14")
     expect(page.get_by_text("over limit")).to_have_count(1)
 

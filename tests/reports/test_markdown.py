@@ -37,7 +37,9 @@ def report_of(words):
     ("name", "report"), [("change", samples.change(diff="f6" * 20)), ("plan", samples.plan())]
 )
 def test_report_reads_as_expected(name, report):
-    assert_as_expected(f"{name}.md", render(report, "markdown", View(fail_above=0.5)).decode())
+    assert_as_expected(
+        f"{name}.md", render(samples.held_to(0.5, report), "markdown", View()).decode()
+    )
 
 
 def test_a_scan_lists_twenty_under_a_heading_row():

@@ -90,13 +90,13 @@ def test_a_change_lists_a_few_and_counts_the_rest():
 
 
 def test_a_change_names_everything_that_blocks_it():
-    report = text(touched(12), fail_above=0.2)
+    report = text(samples.held_to(0.2, touched(12)))
     assert report.count("!") == 9
     assert "9 functions score above the limit of 20%." in report
 
 
 def test_a_score_at_the_limit_is_not_above_it():
-    assert "limit" not in text(samples.change(), fail_above=0.62)
+    assert "limit" not in text(samples.held_to(0.62, samples.change()))
 
 
 def test_a_change_that_touches_nothing_takes_one_line():

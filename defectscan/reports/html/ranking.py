@@ -12,7 +12,7 @@ from defectscan.records.source import Metrics
 from defectscan.reports import View, wording
 from defectscan.reports.html.document import asset, document, paragraphs, text
 from defectscan.reports.links import Links
-from defectscan.reports.selection import fails, listed
+from defectscan.reports.selection import listed
 from defectscan.reports.wording import printable
 
 _SCRIPTS = ("dom.js", "modules.js", "layout.js", "treemap.js", "table.js", "details.js", "main.js")
@@ -22,7 +22,7 @@ def render(report: Report, view: View) -> bytes:
     links = Links(report)
     body = Template(asset("ranking.html")).substitute(
         basis=text(f"{wording.SCORE_MEANING} {report.model.basis}"),
-        notices=paragraphs([wording.gate_note(report, view)], "notice failed")
+        notices=paragraphs([wording.gate_note(report)], "notice failed")
         + paragraphs([wording.plan_note(report), *report.warnings], "notice"),
         omissions=paragraphs([wording.left_out_note(report)], "quiet") + _skips(report),
         # Nothing in the data may look like the end of its element.
@@ -50,7 +50,7 @@ def _skips(report: Report) -> str:
 
 
 def _data(report: Report, view: View, links: Links) -> dict[str, object]:
-    rows = _Rows(view)
+    rows = _Rows(report)
     functions = [rows.of(module) for module in listed(report, replace(view, level="function"))]
     files = [rows.of(module) for module in listed(report, replace(view, level="file"))]
     return {
@@ -79,21 +79,20 @@ def _fix(fix: PastFix, links: Links) -> dict[str, object]:
 class _Rows:
     """Modules as the arrays that modules.js reads. Whatever repeats is numbered and sent once."""
 
-    def __init__(self, view: View) -> None:
-        self._view = view
+    def __init__(self, report: Report) -> None:
+        self._report = report
         self.paths: dict[str, int] = defaultdict(count().__next__)
         self.phrases: dict[str, int] = defaultdict(count().__next__)
         self.fixes: dict[PastFix, int] = defaultdict(count().__next__)
 
     def of(self, module: RankedFile) -> tuple[object, ...]:
-        is_gated = isinstance(module, RankedFunction) == (self._view.level == "function")
         row = (
             self.paths[module.path],
             module.rank,
             module.score,
             self.phrases[wording.chance(module.score)],
             module.density,
-            int(is_gated and fails(module, self._view)),
+            int(self._report.stops(module)),
             astuple(module.metrics),
             [self.phrases[reason] for reason in module.reasons],
             [self.phrases[phrase] for phrase in wording.movement(module)],

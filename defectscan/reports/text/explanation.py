@@ -18,7 +18,7 @@ def render(explanation: Explanation, view: View) -> bytes:
     _comparisons(page, explanation.comparisons)
     if explanation.functions:
         _section(page, "Its riskiest functions")
-        list_modules(page, explanation.functions[: view.top], view)
+        list_modules(page, explanation.functions[: view.top])
     _fixes(page, explanation.module)
     page.gap()
     page.skips(explanation.skipped)
@@ -54,9 +54,9 @@ def _factors(page: Page, factors: Sequence[Factor], level: str) -> None:
             _section(page, f"{verb} its odds, against an average {level} here")
         for factor in group:
             odds = f"x{factor.odds:.{1 if factor.odds > 1 else 2}f}"
-            text = f"{factor.idea}: {factor.evidence}" if factor.evidence else factor.idea
+            text = f"{factor.group}: {factor.evidence}" if factor.evidence else factor.group
             page.say(text, lead=f"{odds:>7}  ")
-    if idle := [factor.idea for factor in factors if factor not in raising + lowering]:
+    if idle := [factor.group for factor in factors if factor not in raising + lowering]:
         page.gap()
         page.say(f"Makes little difference: {'; '.join(idle)}.", DIM)
 

@@ -3,7 +3,7 @@
 from defectscan.records.report import MeasuredFile, MeasuredFunction, MetricsReport
 from defectscan.reports import View
 from defectscan.reports.selection import most_complex
-from defectscan.reports.text.page import DIM, Entry, Page
+from defectscan.reports.text.page import DIM, ListedModule, Page
 from defectscan.reports.wording import counted
 
 _FIGURES = ("Lines", "Code", "McCabe", "Volume", "Diff.")
@@ -12,10 +12,10 @@ _FIGURES = ("Lines", "Code", "McCabe", "Volume", "Diff.")
 def render(report: MetricsReport, view: View) -> bytes:
     page = Page(view)
     if view.level == "file":
-        heading = Entry(_FIGURES, "File")
+        heading = ListedModule(_FIGURES, "File")
         entries = [_entry(page, file) for file in most_complex(report.files, view.top)]
     else:
-        heading = Entry(_FIGURES, "Location", "Function")
+        heading = ListedModule(_FIGURES, "Location", "Function")
         entries = [_entry(page, function) for function in most_complex(report.functions, view.top)]
     if entries:
         page.listing(heading, entries)
@@ -31,7 +31,7 @@ def render(report: MetricsReport, view: View) -> bytes:
     return page.content()
 
 
-def _entry(page: Page, module: MeasuredFile | MeasuredFunction) -> Entry:
+def _entry(page: Page, module: MeasuredFile | MeasuredFunction) -> ListedModule:
     metrics = module.metrics
     figures = (
         str(metrics.total_lines),
@@ -41,5 +41,7 @@ def _entry(page: Page, module: MeasuredFile | MeasuredFunction) -> Entry:
         f"{metrics.halstead_difficulty:.1f}",
     )
     if isinstance(module, MeasuredFile):
-        return Entry(figures, page.location(module.path))
-    return Entry(figures, page.location(module.path, module.start_line), module.qualified_name)
+        return ListedModule(figures, page.location(module.path))
+    return ListedModule(
+        figures, page.location(module.path, module.start_line), module.qualified_name
+    )

@@ -17,7 +17,7 @@ _DEEPEST_NOTE = 14
 _SKIPS_LISTED = 10
 
 
-class Entry(NamedTuple):
+class ListedModule(NamedTuple):
     """One module in a listing."""
 
     figures: Sequence[str]
@@ -49,7 +49,7 @@ class Page:
         location = printable(location)
         self._add((" " * min(indent, self.width - _cells(location)), PLAIN), (location, CYAN))
 
-    def listing(self, heading: Entry, entries: Sequence[Entry]) -> None:
+    def listing(self, heading: ListedModule, entries: Sequence[ListedModule]) -> None:
         """Figures, location and name in columns, as far as each row allows, with notes below."""
         rows = [heading, *entries]
         sizes = [max(map(len, column)) for column in zip(*(r.figures for r in rows), strict=True)]
@@ -96,7 +96,7 @@ class Page:
             self._add((margin, PLAIN), (line, style))
             margin = " " * len(margin)
 
-    def _entry(self, row: Entry, figures: str, column: int, *, is_heading: bool) -> None:
+    def _entry(self, row: ListedModule, figures: str, column: int, *, is_heading: bool) -> None:
         location, name = printable(row.location), printable(row.name)
         styles = (DIM, DIM, DIM) if is_heading else (row.style, CYAN, BOLD)
         used = _cells(location)
@@ -131,7 +131,7 @@ def _without_commands(line: str) -> str:
     return line.replace("##[", "#\N{MUSIC SHARP SIGN}[")
 
 
-def _location_column(rows: Sequence[Entry], room: int) -> int:
+def _location_column(rows: Sequence[ListedModule], room: int) -> int:
     """The width of the locations' column that leaves the fewest names out of line."""
     # A row lines up for any width from its location's to what its name leaves over.
     changes = [0] * (max(room, 0) + 2)

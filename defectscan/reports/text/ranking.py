@@ -1,11 +1,11 @@
 """A ranking, a review plan or a change under review, in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
-from defectscan.reports.selection import fails, listed
-from defectscan.reports.text.page import BOLD, DIM, PLAIN, RED, YELLOW, Entry, Page
+from defectscan.reports.selection import listed
+from defectscan.reports.text.page import BOLD, DIM, PLAIN, RED, YELLOW, ListedModule, Page
 
 _OF_SCAN = 20
 _OF_BRANCH = 5
@@ -21,29 +21,32 @@ def render(report: Report, view: View) -> bytes:
     if modules:
         page.say(report.model.basis, DIM)
         page.gap()
-        list_modules(page, modules, view, per_line=wording.shows_density(report))
+        list_modules(page, modules, report.stops, per_line=wording.shows_density(report))
         page.gap()
     page.say(wording.unlisted_note(report, view, len(modules)))
     page.say(wording.plan_note(report))
-    page.say(wording.gate_note(report, view), RED)
+    page.say(wording.gate_note(report), RED)
     page.say(wording.left_out_note(report), DIM)
     page.skips(report.skipped)
     return page.content()
 
 
 def list_modules(
-    page: Page, modules: Sequence[RankedFile], view: View, *, per_line: bool = False
+    page: Page,
+    modules: Sequence[RankedFile],
+    fails: Callable[[RankedFile], bool] = lambda module: False,
+    *,
+    per_line: bool = False,
 ) -> None:
     figures = ["Rank", "Score", *(["Lines", "Fixes/kloc"] if per_line else [])]
     if isinstance(modules[0], RankedFunction):
-        heading = Entry(figures, "Location", "Function")
+        heading = ListedModule(figures, "Location", "Function")
     else:
-        heading = Entry(figures, "File")
-    page.listing(heading, [_entry(page, module, view, per_line) for module in modules])
+        heading = ListedModule(figures, "File")
+    page.listing(heading, [_entry(page, module, fails(module), per_line) for module in modules])
 
 
-def _entry(page: Page, module: RankedFile, view: View, per_line: bool) -> Entry:
-    failing = fails(module, view)
+def _entry(page: Page, module: RankedFile, failing: bool, per_line: bool) -> ListedModule:
     figures = [f"{module.rank:,}", ("!" if failing else "") + wording.chance(module.score)]
     if per_line:
         figures += [f"{module.metrics.total_lines:,}", wording.fixes_per_thousand_lines(module)]
@@ -53,5 +56,5 @@ def _entry(page: Page, module: RankedFile, view: View, per_line: bool) -> Entry:
     style = RED if failing else PLAIN
     if isinstance(module, RankedFunction):
         location = page.location(module.path, module.start_line)
-        return Entry(figures, location, module.qualified_name, notes, style)
-    return Entry(figures, page.location(module.path), notes=notes, style=style)
+        return ListedModule(figures, location, module.qualified_name, notes, style)
+    return ListedModule(figures, page.location(module.path), notes=notes, style=style)

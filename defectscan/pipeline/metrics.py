@@ -4,23 +4,22 @@ from functools import partial
 
 from defectscan import languages
 from defectscan.cache import Cache
-from defectscan.pipeline.project import Project
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.target import Target
 from defectscan.records.report import MeasuredFile, MeasuredFunction, MetricsReport
-from defectscan.snapshot.measuring import Measurer
+from defectscan.snapshot.measurer import Measurer
 from defectscan.snapshot.scope import Scope
 
 
-def measure_all(project: Project) -> MetricsReport:
-    settings = project.settings
-    tree = project.tree(named_only=True)
-    scope = Scope(exclude=settings.exclude, everything=True)
-    extract = partial(languages.extract, settings.extractor, for_ranking=False)
-    project.progress("Measuring the code")
+def measure_all(target: Target, runtime: Runtime) -> MetricsReport:
+    scope = Scope(exclude=target.settings.exclude, everything=True)
+    extract = partial(languages.extract, target.settings.extractor, for_ranking=False)
+    runtime.progress("Measuring the code")
     # Hashing every file and storing its measures would cost much of what a cache could save.
-    measurer = Measurer(project.repository, extract, "", Cache(), project.workers)
-    [snapshot] = measurer.measure([tree.only(project.covers)], scope)
+    measurer = Measurer(target.repository, extract, "", Cache(), runtime.workers)
+    [snapshot] = measurer.measure([target.tree.only(target.covers)], scope)
     return MetricsReport(
-        revision=project.commit,
+        revision=target.commit,
         functions=tuple(
             MeasuredFunction(path, f.name, f.qualified_name, f.start_line, f.end_line, f.metrics)
             for path, source in snapshot.sources.items()
@@ -32,7 +31,7 @@ def measure_all(project: Project) -> MetricsReport:
         skipped=snapshot.skipped,
         warnings=(
             *snapshot.warnings,
-            *snapshot.doubts(project.covers),
-            *project.idle_patterns([file.path for file in tree.sources]),
+            *snapshot.doubts(target.covers),
+            *target.unmatched_patterns(),
         ),
     )

@@ -9,7 +9,7 @@ from defectscan.records.arrays import Floats, Ints
 
 TOP = 20
 SHARES_OF_LINES = (0.05, 0.10, 0.20)
-FIGURES = ("top20", "auc", "found5", "found10", "found20")
+MEASURES = ("top20", "auc", "found5", "found10", "found20")
 
 
 def _falling(values: Floats) -> Ints:
@@ -26,7 +26,7 @@ class Outcome:
     lines: Floats
     fixes: Floats
 
-    def figures(self, weights: Floats) -> list[float]:
+    def measures(self, weights: Floats) -> list[float]:
         found = self.found(weights, np.array(SHARES_OF_LINES))
         return [self.top(weights), self.auc(weights), *found]
 

@@ -5,14 +5,19 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from defectscan.errors import ConfigError
-from defectscan.pipeline.assessing import assess
-from defectscan.pipeline.project import Project
-from defectscan.pipeline.reporting import model_summary
+from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.measurement import start_measuring
+from defectscan.pipeline.report import model_summary
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.scan import run_scan
+from defectscan.pipeline.target import Target
 from defectscan.records.report import Comparison, Explanation, RankedFile
 from defectscan.records.source import Function, Metrics
-from defectscan.records.tree import Snapshot, Tree, readable_path
+from defectscan.records.tree import Snapshot, readable_path
+from defectscan.reports.reasons import factors
 
 _COMPARED = (
     *("code_lines", "cyclomatic", "nesting", "parameters"),
@@ -21,41 +26,38 @@ _COMPARED = (
 _FUNCTIONS_OF_A_FILE = 5
 
 
-def explain_module(project: Project, spelled: str) -> Explanation:
-    tree = project.tree()
-    path, within = _locate(project, tree, readable_path(os.fsencode(spelled)))
-    scope = project.scope(tree)
+def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanation:
+    path, within = _locate(target, readable_path(os.fsencode(spelled)))
     # A wrong name should fail before the history is read.
-    [alone] = project.measure([tree.only(path.__eq__)], scope)
+    alone = start_measuring(target, runtime, target.tree.only(path.__eq__)).result()
     _require_ranked(alone, path)
     place = _choose(alone.sources[path].functions, path, within) if within else None
 
-    assessment = assess(project, tree)
-    ranking = assessment.ranking(project.covers, project.settings.order)
-    sources = assessment.snapshot.sources
+    scan = run_scan(target, runtime, read_tracker(target, runtime))
+    ranking, sources = scan.ranking, scan.code.sources
     file = list(sources).index(path)
-    own = np.flatnonzero(assessment.description.file_of_function == file).tolist()
+    own = np.flatnonzero(scan.scores.file_of_function == file).tolist()
     module: RankedFile
     if place is None:
-        standings, index = ranking.files, file
-        module = ranking.file(index, all_fixes=True)
+        order, index = ranking.files, file
+        module = ranking.file(index)
         peers = [source.metrics for source in sources.values()]
         inner = sorted(map(ranking.function, own), key=lambda function: function.rank)
     else:
-        standings, index = ranking.functions, own[place]
-        module, inner = ranking.function(index, all_fixes=True), []
+        order, index = ranking.functions, own[place]
+        module, inner = ranking.function(index), []
         peers = [function.metrics for source in sources.values() for function in source.functions]
     return Explanation(
-        revision=project.commit,
-        model=model_summary(project, assessment),
+        revision=target.commit,
+        model=model_summary(target, scan),
         level="file" if place is None else "function",
-        module=module,
-        out_of=len(standings.by_rank),
-        average_score=round(float(np.mean(standings.scores)), 6),
+        module=replace(module, fixes=order.fixes(index)),
+        out_of=len(order.by_rank),
+        average_score=round(float(np.mean(order.scores)), 6),
         comparisons=tuple(_compared(name, module.metrics, peers) for name in _COMPARED),
-        factors=standings.reasons.factors(index),
+        factors=factors(order.evidence(index)),
         functions=tuple(inner[:_FUNCTIONS_OF_A_FILE]),
-        warnings=(*assessment.warnings, *alone.doubts(path.__eq__)),
+        warnings=(*scan.warnings, *alone.doubts(path.__eq__)),
     )
 
 
@@ -65,26 +67,23 @@ def _compared(name: str, own: Metrics, peers: list[Metrics]) -> Comparison:
     return Comparison(name, value, float(np.median(values)), lower)
 
 
-def _locate(project: Project, tree: Tree, spelled: str) -> tuple[str, str]:
+def _locate(target: Target, spelled: str) -> tuple[str, str]:
     """Split FILE from what follows it. Both a path and a C++ name may hold colons."""
-    covered = tree.only(project.covers)
-    paths = [file.path for file in covered.sources] + [skip.path for skip in covered.skipped]
+    paths = target.tree.only(target.covers).paths
     colons = [at for at, letter in enumerate(spelled) if letter == ":"]
     for end in (*colons, len(spelled)):
-        if path := _find_file(project, paths, spelled[:end]):
+        if path := _find_file(target, paths, spelled[:end]):
             return path, spelled[end:].lstrip(":").strip()
     file = spelled.partition(":")[0]
     close = get_close_matches(file, paths, n=1)
     advice = f"Did you mean {close[0]}?" if close else "Give its path from the repository's root."
-    raise ConfigError(f"there is no source file {file} in {project.root / project.named}. {advice}")
+    raise ConfigError(f"there is no source file {file} in {target.root / target.named}. {advice}")
 
 
-def _find_file(project: Project, paths: list[str], spelled: str) -> str | None:
-    for start in (project.root / project.named, project.root, Path.cwd()):
+def _find_file(target: Target, paths: list[str], spelled: str) -> str | None:
+    for start in (target.root / target.named, target.root, Path.cwd()):
         full = Path(os.path.normpath(start / spelled))
-        path = (
-            full.relative_to(project.root).as_posix() if full.is_relative_to(project.root) else ""
-        )
+        path = full.relative_to(target.root).as_posix() if full.is_relative_to(target.root) else ""
         if path in paths:
             return path
     endings = [path for path in paths if path.endswith(f"/{spelled}")]

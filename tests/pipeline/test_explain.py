@@ -1,16 +1,16 @@
 import math
+from functools import partial
 
 import pytest
 
 from defectscan import scan
 from defectscan.errors import ConfigError
-from defectscan.pipeline.explaining import explain_module
-from defectscan.pipeline.project import Request, open_project
+from defectscan.pipeline.explain import explain_module
+from tests.repos import run_job
 
 
 def explain(path, spelled):
-    with open_project(Request(path)) as project:
-        return explain_module(project, spelled)
+    return run_job(partial(explain_module, spelled=spelled), path)
 
 
 def odds(score):

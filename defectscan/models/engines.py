@@ -1,4 +1,4 @@
-"""Learns from a repository's own labelled and unlabelled functions, starting from the prior."""
+"""The engines: each makes feature weights from labelled and unlabelled rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +15,13 @@ SEED = 0
 # A repository's few hundred fixes should nudge a prior that rests on thousands, not replace it.
 MEMBER = Ridge(penalty=300, balanced=False)
 COMMITTEE = Hyperparameters(size=6, max_rounds=3, pseudo_weight=0.2, cutoff=-0.5, seed=SEED)
-# Log-odds from the mean. A unanimous vote on a few fixes is not the certainty that it seems.
+# The furthest that log-odds may lie from their mean. With few fixes to learn from, an ensemble's
+# unanimous vote would otherwise give scores of nearly 0 or 1.
 _SUREST = 5
 
 
 @dataclass(frozen=True)
-class Lesson:
+class LabelledRows:
     """Labelled functions of one moment, with their features on a common scale."""
 
     X: Floats
@@ -30,26 +31,26 @@ class Lesson:
 
 def adapt(
     prior: Floats,
-    lessons: Sequence[Lesson],
+    labelled: Sequence[LabelledRows],
     unlabelled: Floats,
     expected_share: float,
     steady: Flags,
-    plan: Hyperparameters = COMMITTEE,
+    hyper: Hyperparameters = COMMITTEE,
     member: Ridge = MEMBER,
 ) -> Floats:
     """Rocus, with each member a correction to the `prior` weights. Returns the new weights.
 
-    The `steady` features keep at least half of their weight, whatever the lessons say.
+    The `steady` features keep at least half of their weight, whatever the labels say.
     """
-    # Each lesson gets its own level: a busy year says nothing about which functions break.
-    offsets = [levelled(lesson.X @ prior, _share_fixed(lesson)) for lesson in lessons]
+    # Each snapshot gets its own intercept, so that a year with many fixes biases no weight.
+    offsets = [levelled(rows.X @ prior, _share_fixed(rows)) for rows in labelled]
     committee = train_committee(
-        np.vstack([lesson.X for lesson in lessons]),
-        np.concatenate([lesson.fixed for lesson in lessons]),
+        np.vstack([rows.X for rows in labelled]),
+        np.concatenate([rows.fixed for rows in labelled]),
         unlabelled,
         member,
-        plan,
-        weight=np.concatenate([np.full(len(lesson.X), lesson.weight) for lesson in lessons]),
+        hyper,
+        weight=np.concatenate([np.full(len(rows.X), rows.weight) for rows in labelled]),
         offset=np.concatenate(offsets),
         unlabelled_offset=levelled(unlabelled @ prior, expected_share),
     )
@@ -57,8 +58,11 @@ def adapt(
     return np.where(steady, np.maximum(adapted, prior / 2), adapted)
 
 
-def learn_afresh(
-    name: ModelName, lessons: Sequence[Lesson], unlabelled: Floats, from_history: Sequence[bool]
+def train_estimator(
+    name: ModelName,
+    labelled: Sequence[LabelledRows],
+    unlabelled: Floats,
+    from_history: Sequence[bool],
 ) -> tuple[Floats, Floats]:
     """Another engine, with no prior. Returns weights, and what they miss of each row's log-odds.
 
@@ -66,8 +70,8 @@ def learn_afresh(
     """
     from defectscan.models.estimators.catalogue import build
 
-    X = np.vstack([*(lesson.X for lesson in lessons), unlabelled]).astype(np.float64)
-    fixed = np.concatenate([lesson.fixed for lesson in lessons])
+    X = np.vstack([*(rows.X for rows in labelled), unlabelled]).astype(np.float64)
+    fixed = np.concatenate([rows.fixed for rows in labelled])
     y = np.concatenate([fixed.astype(int), np.full(len(unlabelled), -1)])
     history = [column for column, flag in enumerate(from_history) if flag]
     code = [column for column, flag in enumerate(from_history) if not flag]
@@ -77,8 +81,8 @@ def learn_afresh(
     # Pseudo-labels and balancing distort confidence, so the slope is set by the true labels.
     raw = np.log(chances / (1 - chances))
     ones = np.ones(len(fixed))
-    labelled = Rows(raw[: len(fixed), None], fixed, ones, 0 * ones)
-    slope = max(float(Ridge(penalty=1e-3, balanced=False)(labelled).weights[0]), 0.05)
+    calibration = Rows(raw[: len(fixed), None], fixed, ones, 0 * ones)
+    slope = max(float(Ridge(penalty=1e-3, balanced=False)(calibration).weights[0]), 0.05)
     log_odds = slope * (raw[len(fixed) :] - raw[len(fixed) :].mean())
     log_odds = _SUREST * np.tanh(log_odds / _SUREST)
     today = X[len(fixed) :]
@@ -86,5 +90,5 @@ def learn_afresh(
     return weights, log_odds - today @ weights
 
 
-def _share_fixed(lesson: Lesson) -> float:
-    return (int(lesson.fixed.sum()) + 0.5) / (len(lesson.fixed) + 1)
+def _share_fixed(rows: LabelledRows) -> float:
+    return (int(rows.fixed.sum()) + 0.5) / (len(rows.fixed) + 1)

@@ -2,7 +2,6 @@ import pytest
 
 from defectscan import scan
 from defectscan.errors import ConfigError, RepositoryError
-from defectscan.pipeline.past import Past
 from tests.repos import by_name, c_function, run
 
 UNIT = "src/part0/unit1.c"
@@ -26,14 +25,13 @@ def test_staged_lists_only_the_touched_function_as_a_full_scan_ranks_it(mature):
     assert "log_it" in (mature.path / UNIT).read_text().splitlines()[touched.change.line - 1]
 
 
-def test_staged_carries_the_last_scan_over_new_commits(mature, monkeypatch):
+def test_staged_carries_the_last_scan_over_new_commits(mature):
     fixes = by_name(scan(mature.path))["step_1_0"].fix_count
     complicate(mature)
     fix = mature.commit("Fix a crash")
     complicate(mature)
     mature.git("add", "-A")
     [exact] = scan(mature.path, staged=True, cache=False).functions
-    monkeypatch.delattr(Past, "timeline")
     [quick] = scan(mature.path, staged=True).functions
     assert (quick.fix_count, quick.fixes[0].commit) == (fixes + 1, fix)
     assert quick.score == pytest.approx(exact.score, rel=0.1)

@@ -1,0 +1,44 @@
+"""Compares the target's tree with a commit, function by function."""
+
+from dataclasses import dataclass, field
+
+from defectscan.history.attribution import NO_FUNCTIONS, describe
+from defectscan.history.hunks import summarise
+from defectscan.history.spans import FunctionSpans, match
+from defectscan.pipeline.measurement import start_measuring
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.target import Target
+from defectscan.records.history import FileChange, Patch
+from defectscan.records.source import Source
+from defectscan.records.tree import Snapshot, Tree, TreeFile
+
+
+@dataclass(frozen=True)
+class Diff:
+    changes: tuple[FileChange, ...] = ()
+    # The changed files as they were before, by their old paths.
+    replaced: dict[str, Source] = field(default_factory=dict)
+
+
+def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) -> Diff:
+    """`code` is the target's tree, measured."""
+    if target.repository is None or (target.from_commit and base == target.commit):
+        return Diff()
+    patches = target.patches_since(base)
+    edited = tuple(TreeFile(p.old_path, p.old_blob) for p in patches if p.old_path and p.text)
+    replaced = start_measuring(target, runtime, Tree(edited)).result().sources | {
+        patch.old_path: code.sources[patch.new_path]
+        for patch in patches
+        if patch.old_path and patch.new_path in code.sources and not patch.text
+    }
+    return Diff(tuple(_change(patch, replaced, code.sources) for patch in patches), replaced)
+
+
+def _change(patch: Patch, before: dict[str, Source], after: dict[str, Source]) -> FileChange:
+    edit = summarise(patch)
+    old, new, hunks = _spans(before, patch.old_path), _spans(after, patch.new_path), edit.hunks
+    return describe(edit, hunks, old, new, match(old, new, hunks))
+
+
+def _spans(sources: dict[str, Source], path: str | None) -> FunctionSpans:
+    return FunctionSpans.of(sources[path].functions) if path in sources else NO_FUNCTIONS

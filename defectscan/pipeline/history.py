@@ -1,0 +1,93 @@
+"""Mines git's history: its commits, what each did to functions, and the code at chosen times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from defectscan import languages
+from defectscan.cache import digest
+from defectscan.history.reading import HistoryReader, LogSource
+from defectscan.history.timeline import build_timeline
+from defectscan.labels.messages import read_message
+from defectscan.pipeline.measurement import start_measuring_all
+from defectscan.pipeline.runtime import Pending, Runtime
+from defectscan.pipeline.target import Target
+from defectscan.records.history import History, Timeline
+from defectscan.records.tree import Snapshot, Tree
+from defectscan.repository import log
+from defectscan.repository.checkout import Repository
+from defectscan.repository.process import GitFailedError
+from defectscan.snapshot import listing
+
+
+@dataclass(frozen=True)
+class MinedHistory:
+    history: History
+    snapshots: dict[int, Snapshot] = field(default_factory=dict)  # by position in the history
+    warnings: tuple[str, ...] = ()
+
+
+def list_commits(target: Target, runtime: Runtime, years: float | None = None) -> Timeline:
+    if target.repository is None or target.commit is None:
+        return Timeline()
+    runtime.progress("Listing commits")
+    walk = log.walk(target.repository.git, target.commit)
+    return build_timeline(walk, years or target.settings.history_years)
+
+
+def mine_history(
+    target: Target,
+    runtime: Runtime,
+    timeline: Timeline,
+    today: Pending[Snapshot],
+    snapshot_positions: Sequence[int] = (),
+) -> MinedHistory:
+    """`today` is the target's tree, whose files then need no second parse."""
+    repository, nodes = target.repository, timeline.commits
+    if repository is None or not nodes:
+        return MinedHistory(History((), ()))
+    reader = _reader(target, runtime, repository)
+    # Both are started before either is awaited, so that no worker idles in between.
+    entries = reader.entries(nodes)
+    trees = [_tree_if_present(repository, nodes[at].id) for at in snapshot_positions]
+    snapshots = start_measuring_all(target, runtime, trees)
+    history = reader.history(nodes, list(entries), target.git_files.ignored_commits, today.result())
+
+    warnings = list(timeline.warnings)
+    if repository.shallow:
+        warnings.append(
+            "This is a shallow clone, so older history is missing."
+            " Run `git fetch --unshallow` for a better ranking."
+        )
+    if history.unreadable:
+        warnings.append(
+            f"The changes of {history.unreadable:,} of {len(nodes):,} commits are missing from"
+            " this clone, and are not fetched. Clone again without --filter to use them."
+        )
+    by_position = dict(zip(snapshot_positions, snapshots.result(), strict=True))
+    return MinedHistory(history, by_position, tuple(warnings))
+
+
+def scope_key(target: Target) -> str:
+    """Differs whenever the files whose history is read do."""
+    return digest(ascii(target.scope), target.scope.pathspec(target.tree))
+
+
+def _tree_if_present(repository: Repository, commit: str) -> Tree:
+    try:
+        return listing.commit_tree(repository, commit)
+    except GitFailedError:  # a partial clone, which gets a warning
+        return Tree(())
+
+
+def _reader(target: Target, runtime: Runtime, repository: Repository) -> HistoryReader:
+    extractor, scope = target.settings.extractor, target.scope
+    return HistoryReader(
+        source=LogSource(repository, scope, scope.pathspec(target.tree), read_message),
+        find_spans=partial(languages.function_spans, extractor),
+        scope_key=scope_key(target),
+        extractor_key=languages.identity(extractor),
+        cache=runtime.cache,
+        workers=runtime.workers,
+        progress=runtime.progress,
+    )

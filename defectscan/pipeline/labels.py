@@ -1,0 +1,79 @@
+"""Labels commits as fixes or not, and lists them for `defectscan labels`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+
+from defectscan.labels.verdicts import judge
+from defectscan.pipeline.history import list_commits, mine_history
+from defectscan.pipeline.measurement import start_measuring
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.target import Target
+from defectscan.records.dates import iso_date
+from defectscan.records.history import History
+from defectscan.records.labels import Tracker, Verdict
+from defectscan.records.report import LabelledCommit, LabelsReport, LabelSummary
+from defectscan.trackers import load_tracker
+
+
+class Labels(NamedTuple):
+    verdicts: dict[str, Verdict]  # by commit id
+    unmatched_references: int
+    warnings: tuple[str, ...]
+
+
+def read_tracker(target: Target, runtime: Runtime) -> Tracker | None:
+    settings = target.settings
+    if not settings.tracker and not settings.issues:
+        return None
+    return load_tracker(
+        settings.tracker,
+        [Path(name) for name in settings.issues],
+        remote=target.need_repository("Using a tracker").remote(),
+        named_by_user=target.chosen.tracker is not None,
+        cache=runtime.cache,
+        progress=runtime.progress,
+    )
+
+
+def label_commits(target: Target, history: History, tracker: Tracker | None) -> Labels:
+    verdicts, unmatched = judge(history.commits[::-1], tracker, target.settings)
+    return Labels(verdicts, unmatched, tracker.warnings if tracker else ())
+
+
+def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
+    target.need_repository("Listing fix commits")
+    tracker = read_tracker(target, runtime)
+    today = start_measuring(target, runtime, target.tree)
+    mined = mine_history(target, runtime, list_commits(target, runtime), today)
+    labels = label_commits(target, mined.history, tracker)
+
+    rows, overruled = [], 0
+    for commit, changes in zip(mined.history.commits, mined.history.changes, strict=True):
+        verdict = labels.verdicts.get(commit.id)
+        if verdict and any(target.covers(change.path) for change in changes):
+            row = LabelledCommit(
+                commit=commit.id,
+                date=iso_date(commit.time),
+                subject=commit.subject,
+                fix=verdict.fix,
+                why=verdict.why,
+                source=verdict.source,
+                issues=verdict.issues,
+            )
+            rows.append(row)
+            overruled += commit.by_message.fix and not verdict.fix and verdict.source == "tracker"
+    fixes = Counter(row.source for row in rows if row.fix)
+    return LabelsReport(
+        revision=target.commit,
+        summary=LabelSummary(
+            commits=len(rows),
+            fixes=fixes.total(),
+            fixes_by_tracker=fixes["tracker"],
+            fixes_by_message=fixes["message"],
+            overruled_by_tracker=overruled,
+            unmatched_references=labels.unmatched_references,
+        ),
+        commits=tuple(reversed(rows)),
+        warnings=(*mined.warnings, *labels.warnings),
+    )

@@ -1,0 +1,68 @@
+"""Makes a report from a scan."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.scan import Scan, run_scan
+from defectscan.pipeline.target import Target
+from defectscan.records.report import ModelSummary, Report
+from defectscan.reports import basis
+from defectscan.trackers.remotes import web_url
+
+
+def report_on_all(target: Target, runtime: Runtime) -> Report:
+    scan = run_scan(target, runtime, read_tracker(target, runtime))
+    ranking = scan.ranking
+    return replace(
+        report_without_modules(target, scan),
+        functions=tuple(map(ranking.function, ranking.functions.by_rank)),
+        files=tuple(map(ranking.file, ranking.files.by_rank)),
+    )
+
+
+def report_without_modules(
+    target: Target, scan: Scan, relevant: Callable[[str], bool] = lambda path: True
+) -> Report:
+    """Its skips and doubts are those of the `relevant` paths."""
+
+    def wanted(path: str) -> bool:
+        return target.covers(path) and relevant(path)
+
+    remote = target.repository and target.repository.remote()
+    return Report(
+        project=target.name,
+        revision=target.commit,
+        web_url=web_url(remote) if remote else None,
+        model=model_summary(target, scan),
+        order=target.settings.order,
+        diff=target.compared_with,
+        total_functions=len(scan.ranking.functions.by_rank),
+        total_files=len(scan.ranking.files.by_rank),
+        excluded_files=sum(map(wanted, scan.code.excluded)),
+        functions=(),
+        files=(),
+        skipped=tuple(skip for skip in scan.code.skipped if wanted(skip.path)),
+        warnings=(*scan.warnings, *scan.code.doubts(wanted), *target.unmatched_patterns()),
+    )
+
+
+def model_summary(target: Target, scan: Scan) -> ModelSummary:
+    model, today = scan.model, scan.dataset.today
+    if today.depth == "code":
+        shallow = bool(target.repository and target.repository.shallow)
+        judged = model.judged if model.adapted else 0
+        sentence = basis.code_alone(target.why_no_history, judged, shallow=shallow)
+    else:
+        history = basis.history(today.fixes, today.commits, today.span)
+        engine = model.engine if model.adapted else None
+        sentence = basis.learned_from(history, model.judged, engine)
+    return ModelSummary(
+        name=model.engine,
+        labelled=model.labelled,
+        defective=model.defective,
+        unlabelled=len(scan.scores.functions.scores) - model.judged,
+        basis=sentence,
+    )

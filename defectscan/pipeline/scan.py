@@ -1,0 +1,99 @@
+"""The scan, from a tree to a ranking. Every command that scores code runs it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from defectscan.features.tables import Features
+from defectscan.history.lineage import Lineage
+from defectscan.history.timeline import positions_at
+from defectscan.models.prior import ModelPair, load_prior
+from defectscan.models.scorer import TrainedModel, score, train
+from defectscan.pipeline.comparison import Diff, compare
+from defectscan.pipeline.dataset import ScanData, build_dataset
+from defectscan.pipeline.history import list_commits, mine_history
+from defectscan.pipeline.labels import label_commits
+from defectscan.pipeline.measurement import start_measuring
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.target import Target
+from defectscan.ranking.order import Ranking
+from defectscan.records.dates import DAY, YEAR
+from defectscan.records.features import Scores
+from defectscan.records.history import Timeline
+from defectscan.records.labels import Tracker
+from defectscan.records.tree import Snapshot
+from defectscan.reports.reasons import leading_reasons
+
+_SNAPSHOTS = 3
+_SHORTEST_OUTCOME = 14 * DAY
+
+
+@dataclass(frozen=True)
+class Scan:
+    code: Snapshot
+    uncommitted: Diff
+    dataset: ScanData
+    model: TrainedModel
+    scores: Scores
+    ranking: Ranking
+    warnings: tuple[str, ...]
+
+
+def run_scan(target: Target, runtime: Runtime, tracker: Tracker | None, unlisted=()) -> Scan:
+    settings = target.settings
+
+    # 1. Measure. The workers do it while the commits are listed and read.
+    measuring = start_measuring(target, runtime, target.tree)
+
+    # 2. Mine history: what each commit did to each function, and the code of earlier years.
+    timeline = list_commits(target, runtime)
+    mined = mine_history(target, runtime, timeline, measuring, _snapshot_positions(timeline))
+    code = measuring.result()
+    uncommitted = compare(target, runtime, target.commit, code)
+
+    # 3. Label each commit as a fix or not.
+    labels = label_commits(target, mined.history, tracker)
+
+    # 4. Build the data set.
+    runtime.progress("Learning")
+    dataset = build_dataset(
+        target, mined, labels, code, uncommitted.changes, Lineage(), timeline.now
+    )
+
+    # 5. Train.
+    model = train(dataset.training, load_prior(settings.prior), settings.model)
+
+    # 6. Score.
+    scores = score_snapshot(model.models, dataset.today, model.residuals)
+
+    # 7. Rank. A change's modules get their rank in the whole repository.
+    covered = (lambda path: True) if target.change else target.covers
+    ranking = Ranking(scores, settings.order, covered, leading_reasons, unlisted)
+
+    warnings = (*mined.warnings, *labels.warnings, *dataset.warnings, *code.warnings)
+    return Scan(code, uncommitted, dataset, model, scores, ranking, warnings)
+
+
+def score_snapshot(
+    models: ModelPair, features: Features, residuals: Sequence[float] = ()
+) -> Scores:
+    functions = score(models.function, features.functions, residuals)
+    files = score(models.file, features.files(functions.scores))
+    # A fix to a function is a fix to its file.
+    np.maximum.at(files.scores, features.file_of_function, functions.scores)
+    return Scores(
+        snapshot=features.snapshot,
+        functions=functions,
+        files=files,
+        file_of_function=features.file_of_function,
+        fixed_relatives=features.fixed_relatives(),
+    )
+
+
+def _snapshot_positions(timeline: Timeline) -> list[int]:
+    """One, two and three years back; closer together in a young repository."""
+    gap = min(YEAR, timeline.span / (_SNAPSHOTS + 0.5))
+    if gap < _SHORTEST_OUTCOME:
+        return []
+    return positions_at(timeline, (back * gap for back in range(1, _SNAPSHOTS + 1)))

@@ -1,0 +1,14 @@
+"""Decides whether a report passes `--fail-above`."""
+
+from msgspec.structs import replace
+
+from defectscan.records.report import Gate, Report
+from defectscan.records.settings import Settings
+
+
+def gated(report: Report, settings: Settings) -> Report:
+    if (limit := settings.fail_above) is None:
+        return report
+    modules = report.files if settings.level == "file" else report.functions
+    above = sum(module.score > limit for module in modules)
+    return replace(report, gate=Gate(not above, limit, settings.level, above))
