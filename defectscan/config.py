@@ -1,6 +1,7 @@
 """Settings: the project's file, with the caller's choices laid over it."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,8 @@ import msgspec
 from defectscan.errors import ConfigError
 from defectscan.records.settings import Settings
 
-SETTINGS_FILES = (".defectscan.toml", "pyproject.toml")
+SHARED_SETTINGS_FILE = "pyproject.toml"
+SETTINGS_FILES = (".defectscan.toml", SHARED_SETTINGS_FILE)
 
 _FIELDS = msgspec.structs.fields(Settings)
 _KEYS = [field.encode_name for field in _FIELDS]
@@ -17,10 +19,20 @@ _LISTS = [field.encode_name for field in _FIELDS if field.default == ()]
 _PATTERNS = ("include", "exclude")
 
 
-def load_settings(root: Path, start: Path, choices: Mapping[str, object]) -> Settings:
+# From a file's path in the project to a file that holds its content; None if it does not exist.
+Find = Callable[[Path], Path | None]
+
+
+def on_disk(file: Path) -> Path | None:
+    return file if file.is_file() else None
+
+
+def load_settings(
+    root: Path, start: Path, choices: Mapping[str, object], find: Find = on_disk
+) -> Settings:
     """Use the settings file nearest to `start`, looking no higher than `root`."""
     chosen = _checked(choices, "the options")
-    stored = _stored(root, start)
+    stored = _stored(root, start, find)
     for key in _PATTERNS:
         chosen[key] = [*stored.get(key, ()), *chosen.get(key, ())]
     return msgspec.convert(stored | chosen, Settings)
@@ -30,28 +42,29 @@ def chosen_settings(choices: Mapping[str, object]) -> Settings:
     return msgspec.convert(_checked(choices, "the options"), Settings)
 
 
-def _stored(root: Path, start: Path) -> dict[str, Any]:
-    for folder in (start, *start.parents):
-        if not folder.is_relative_to(root):
-            break
-        for file in (folder / name for name in SETTINGS_FILES):
-            if (table := _table_in(file)) is not None:
-                return _with_full_paths(_checked(table, str(file)), file, root)
+def _stored(root: Path, start: Path, find: Find) -> dict[str, Any]:
+    folders = (folder for folder in (start, *start.parents) if folder.is_relative_to(root))
+    for file in (folder / name for folder in folders for name in SETTINGS_FILES):
+        found = find(file)
+        try:
+            table = found and table_in(file, found.read_bytes())
+        except OSError as error:
+            raise ConfigError(f"cannot read {file}: {error.strerror}.") from error
+        if table is not None:
+            return _with_full_paths(_checked(table, str(file)), file, root, find)
     return {}
 
 
-def _table_in(file: Path) -> Any:
-    if not file.is_file():
-        return None
-    shared = file.name == "pyproject.toml"
+def table_in(file: Path, content: bytes) -> object:
+    """A settings file's table for defectscan, unchecked; None if it has none."""
+    shared = file.name == SHARED_SETTINGS_FILE
     try:
-        content = file.read_bytes()
         if shared and b"defectscan" not in content:
             return None  # faults in other tools' settings are not ours to report
         import tomllib
 
         document = tomllib.loads(content.decode("utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (ValueError, RecursionError) as error:
         raise ConfigError(f"cannot read {file}: {error}. It must be TOML, in UTF-8.") from error
     tools = document.get("tool")
     if isinstance(tools, dict) and "defectscan" in tools and (shared or len(document) == 1):
@@ -78,14 +91,19 @@ def _checked(table: object, origin: str) -> dict[str, Any]:
     return values
 
 
-def _with_full_paths(values: dict[str, Any], file: Path, root: Path) -> dict[str, Any]:
+def _with_full_paths(values: dict[str, Any], file: Path, root: Path, find: Find) -> dict[str, Any]:
     """Paths count from the settings file, and a project may not point at files outside it."""
 
     def full(name: str) -> str:
-        path = (file.parent / name.replace("\0", "")).resolve()
-        if not path.is_relative_to(root):
+        path = Path(os.path.normpath(file.parent / name.replace("\0", "")))
+        if not (path.is_relative_to(root) and path.resolve().is_relative_to(root)):
             raise ConfigError(f"{file} names {name}, outside the project. Pass it as an option.")
-        return str(path)
+        found = find(path)
+        if found is None and path.exists():
+            raise ConfigError(
+                f"{file} names {name}, which the commit that they are read from lacks."
+            )
+        return str(found or path)
 
     single = {key: full(values[key]) for key in ("labels", "prior") if values.get(key)}
     folder = file.parent.relative_to(root).as_posix()

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from defectscan.cli.destinations import Destination, protect_inputs
+from defectscan.cli.destinations import Destination, protect_files
 from defectscan.cli.output import progress, tell, write
 from defectscan.pipeline.runtime import Runtime, open_runtime
 from defectscan.pipeline.target import Request, Target, locate
@@ -27,7 +27,7 @@ def run(
     destinations: Sequence[Destination],
 ) -> AnyResult:
     target = locate(request)
-    protect_inputs(destinations, target.settings)
+    protect_files(destinations, target)
     with progress() as show, open_runtime(target, show) as runtime:
         result = job(target, runtime)
     for warning in result.warnings:

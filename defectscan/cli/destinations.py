@@ -1,15 +1,18 @@
 """Where each report goes: `--format` and `--output`, paired and checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from defectscan.config import SETTINGS_FILES
 from defectscan.languages import language_of
-from defectscan.records.settings import Settings
 
+if TYPE_CHECKING:
+    from defectscan.pipeline.target import Target
+
+_RULES = (*SETTINGS_FILES, ".mailmap")
 _FORMAT_OF_SUFFIX = {
     ".json": "json",
     ".csv": "csv",
@@ -40,14 +43,39 @@ def pair_up(
     return [Destination(format, file) for format, file in zip(formats, files, strict=False)]
 
 
-def protect_inputs(destinations: Sequence[Destination], settings: Settings) -> None:
-    inputs = {
-        Path(name).resolve() for name in (*settings.issues, settings.labels, settings.prior) if name
-    }
-    for _, file in destinations:
-        if (
-            file
-            and file.exists()
-            and (file.resolve() in inputs or language_of(file.name) or file.name in SETTINGS_FILES)
-        ):
-            raise click.UsageError(f"--output would overwrite {file}. Name another file.")
+def protect_files(destinations: Sequence[Destination], target: "Target") -> None:
+    """Refuse an --output that would replace what the project or the scan needs."""
+    settings = target.settings
+    inputs = [Path(name) for name in (*settings.issues, settings.labels, settings.prior) if name]
+    for file in (destination.file for destination in destinations if destination.file):
+        if link := _projects_link(file, target):
+            raise click.UsageError(
+                f"--output would follow {link}, a symbolic link in the project. Name another file."
+            )
+        protect(file, inputs)
+
+
+def protect(output: Path, inputs: Iterable[Path]) -> None:
+    file = output.resolve()
+    is_report = file.suffix in (*_FORMAT_OF_SUFFIX, ".txt")
+    # A report may lie at the top of a bare repository, where none of git's files has such a name.
+    if file.name == ".git" or any(map(_is_git_folder, file.parents[is_report:])):
+        raise click.UsageError(f"--output {output} is among git's own files. Name another file.")
+    is_protected = language_of(file.name) or file.name.startswith(".git") or file.name in _RULES
+    if file.is_file() and (is_protected or any(i.exists() and file.samefile(i) for i in inputs)):
+        raise click.UsageError(f"--output would overwrite {output}. Name another file.")
+
+
+def _is_git_folder(folder: Path) -> bool:
+    return (folder / "HEAD").is_file() and (folder / "refs").is_dir()
+
+
+def _projects_link(file: Path, target: "Target") -> Path | None:
+    """A link that came with the project could lead anywhere. One that git ignores is the user's."""
+    for place in (file.absolute(), *file.absolute().parents):
+        link = place.parent.resolve() / place.name
+        if link.is_symlink() and link.is_relative_to(target.root):
+            inside = link.relative_to(target.root)
+            if not (target.repository and target.repository.ignores(inside)):
+                return inside
+    return None

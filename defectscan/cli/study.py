@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from defectscan.cli import options
-from defectscan.cli.destinations import Destination
+from defectscan.cli.destinations import Destination, protect
 from defectscan.cli.output import progress, write
 from defectscan.errors import ConfigError
 from defectscan.study.design import Columns, Design, LearnerName, ProtocolName
@@ -88,7 +88,8 @@ def study(
     # A study can take an hour, so what would fail at its end is checked first.
     for _, file in destinations:
         if file:
-            _check_output(file, datasets)
+            protect(file, datasets)
+            _make_folder(file.parent)
     if figures:
         require("matplotlib", "--figures")
         _make_folder(figures)
@@ -112,12 +113,6 @@ def study(
 
         for name, content in draw(result).items():
             write(content, figures / name)
-
-
-def _check_output(output: Path, datasets: tuple[Path, ...]) -> None:
-    if output.exists() and any(map(output.samefile, datasets)):
-        raise ConfigError(f"--output would overwrite the data set {output}. Name another file.")
-    _make_folder(output.parent)
 
 
 def _make_folder(folder: Path) -> None:

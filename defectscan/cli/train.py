@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from defectscan.cli import options
-from defectscan.cli.destinations import Destination, protect_inputs
+from defectscan.cli.destinations import Destination, protect_files
 from defectscan.cli.output import progress, tell, write
 
 
@@ -30,7 +30,7 @@ def train(clones: tuple[str, ...], output: Path, rev: str | None, **settings: ob
 
     targets = [locate(Request(clone, rev, choices=options.choices(settings))) for clone in clones]
     for target in targets:
-        protect_inputs([Destination("json", output)], target.settings)
+        protect_files([Destination("json", output)], target)
     histories = []
     for target in targets:
         with progress() as show, open_runtime(target, show) as runtime:

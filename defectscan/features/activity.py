@@ -8,6 +8,7 @@ from defectscan.features.code import column, sums
 from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.change_log import UNCOMMITTED, Events, TrackedSnapshot
 from defectscan.records.dates import YEAR
+from defectscan.records.history import active_time
 
 # A module and a month, or an author, are packed into one number. No history has this many.
 _MONTHS_APART = 2**16
@@ -20,7 +21,14 @@ class Commits:
     def __init__(self, snapshot: TrackedSnapshot, years: float) -> None:
         commits = snapshot.log.commits
         self.years = years
-        self.age = np.maximum(snapshot.time - column(commits, "time"), 0) / YEAR
+        times = [min(commit.time, snapshot.time) for commit in commits]
+        # Features skip the project's pauses. The facts that reasons quote go by the calendar.
+        self.calendar_age = (snapshot.time - np.array(times)) / YEAR
+        self.age = self.calendar_age
+        if snapshot.pauses:
+            self.age = (
+                np.array([active_time(t, snapshot.time, snapshot.pauses) for t in times]) / YEAR
+            )
         self.fix = column(commits, "fix") > 0
         self.author = column(commits, "author").astype(np.int64) + 1  # bots become 0
         self.recent = self.age <= years
@@ -52,7 +60,7 @@ class Activity:
         self.commits, self.count = commits, len(ids)
         self.events = events.of(ids)
         commit = self.events.commit
-        self.age = commits.age[commit]
+        self.age, self.calendar_age = commits.age[commit], commits.calendar_age[commit]
         self.change = ~self.events.born
         self.fix = commits.fix[commit] & self.change
         self.other_change = self.change & ~self.fix
@@ -75,11 +83,11 @@ class Activity:
         np.minimum.at(years, self.events.module[rows], self.age[rows])
         return years
 
-    def years_old(self) -> Floats:
-        """Infinite for a module that is older than the window."""
+    def years_old(self, ages: Floats) -> Floats:
+        """By the events' `ages`. Infinite for a module that is older than the window."""
         born = self.events.born
         years = np.full(self.count, -1.0)
-        np.maximum.at(years, self.events.module[born], self.age[born])
+        np.maximum.at(years, self.events.module[born], ages[born])
         return np.where(years < 0, np.inf, years)
 
     def authors(self, chosen: Flags | bool = True) -> Floats:

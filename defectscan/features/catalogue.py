@@ -96,7 +96,7 @@ def _busy_months(events: Activity, chosen: Flags) -> Floats:
 
 
 def _age(of: Inputs) -> Floats:
-    return _log_years(np.minimum(of.function.years_old(), of.commits.years))
+    return _log_years(np.minimum(of.function.years_old(of.function.age), of.commits.years))
 
 
 def _by_fixers(of: Inputs) -> Floats:

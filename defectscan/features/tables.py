@@ -57,7 +57,7 @@ class Features:
         chosen = [d for d in catalogue if self.depth != "code" or not d.feature.from_history]
         values = np.column_stack([definition.compute(self._inputs) for definition in chosen])
         centred = values - values.sum(axis=0) / max(len(values), 1)
-        last_year = activity.age < 1
+        last_year = activity.calendar_age < 1
         return FeatureTable(
             depth=self.depth,
             features=tuple(definition.feature for definition in chosen),
@@ -72,7 +72,7 @@ class Features:
                 changes=activity.total(activity.change),
                 changes_last_year=activity.total(activity.change & last_year),
                 authors_last_year=activity.authors(activity.change & last_year),
-                age=activity.years_old(),
+                age=activity.years_old(activity.calendar_age),
                 users=users,
                 past_fixes=activity.events.where(activity.fix),
             ),

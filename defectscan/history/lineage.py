@@ -18,7 +18,7 @@ from defectscan.records.change_log import (
     LoggedCommit,
     TrackedSnapshot,
 )
-from defectscan.records.history import Commit, FileChange, History, function_keys
+from defectscan.records.history import Commit, FileChange, History, Pause, function_keys
 from defectscan.records.labels import Verdict
 from defectscan.records.source import Source
 
@@ -83,7 +83,9 @@ class Lineage(Struct, frozen=True):
             builder.record(LoggedCommit(UNCOMMITTED, now, _NO_PERSON, fix=False), changes)
         return builder.build()
 
-    def track(self, sources: dict[str, Source], time: int) -> tuple["Lineage", TrackedSnapshot]:
+    def track(
+        self, sources: dict[str, Source], time: int, pauses: tuple[Pause, ...] = ()
+    ) -> tuple["Lineage", TrackedSnapshot]:
         """A lineage in which every module of this code has an id, and the code with those ids."""
         builder = _LineageBuilder(self)
         files = [builder.file_id(path) for path in sources]
@@ -94,7 +96,7 @@ class Lineage(Struct, frozen=True):
         ]
         log = ChangeLog(self.commits, _events(self.function_events), _events(self.file_events))
         file_ids, function_ids = np.array(files, np.intp), np.array(functions, np.intp)
-        return builder.build(), TrackedSnapshot(sources, time, log, file_ids, function_ids)
+        return builder.build(), TrackedSnapshot(sources, time, pauses, log, file_ids, function_ids)
 
 
 class _LineageBuilder:

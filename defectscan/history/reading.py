@@ -1,7 +1,7 @@
 """Reads commits and their edits from git or from the cache, and attributes the edits."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -15,6 +15,8 @@ from defectscan.records.labels import MessageVerdict
 from defectscan.records.tree import Snapshot
 from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
+from defectscan.repository.mailmap import canonical_authors
+from defectscan.repository.process import GitFailedError
 from defectscan.workers import Workers
 
 _COMMITS_WORTH_A_WORKER = 200  # each batch starts a git, whose caches begin cold
@@ -44,13 +46,17 @@ class LogSource:
 
     repository: Repository
     scope: Container[str]
-    pathspec: tuple[str, ...]
+    pathspec_for: Callable[[Collection[str]], tuple[str, ...]]
     read_message: Callable[[str], MessageVerdict]
 
     def entries(self, nodes: Sequence[CommitNode]) -> list[LogEntry]:
         git = self.repository.git
         compared = [node.id for node in nodes if len(node.parents) < 2 and not self.cuts_off(node)]
-        summaries = patches.summarise_commits(git, compared, self.pathspec, self.edit_in_scope)
+        try:
+            pathspec = self.pathspec_for(patches.changed_paths(git, compared))
+        except GitFailedError:  # a tree is missing, which costs only the commits that need it
+            pathspec = self.pathspec_for(())
+        summaries = patches.summarise_commits(git, compared, pathspec, self.edit_in_scope)
         edits_of = dict(zip(compared, summaries, strict=True))
         telling = [node.id for node in nodes if edits_of.get(node.id) or len(node.parents) > 1]
         texts = dict(zip(telling, log.authors_and_messages(git, telling), strict=True))
@@ -86,6 +92,7 @@ class HistoryReader:
         nodes: Sequence[CommitNode],
         entries: Sequence[LogEntry],
         ignored: Container[str],
+        mailmap: str,
         measured: Snapshot,
     ) -> History:
         """`nodes` come parents first. The `ignored` commits move code, but count as no change.
@@ -93,7 +100,7 @@ class HistoryReader:
         What has been `measured` already is not parsed again.
         """
         changes = self._changes([entry.edits or [] for entry in entries], measured)
-        authors = log.canonical_authors(self.source.repository.git, (e.author for e in entries))
+        authors = canonical_authors((entry.author for entry in entries), mailmap)
         commits = []
         for index, (node, entry) in enumerate(zip(nodes, entries, strict=True)):
             if node.id in ignored:
@@ -105,22 +112,24 @@ class HistoryReader:
     def entries(self, nodes: Sequence[CommitNode]) -> Iterator[LogEntry]:
         """Workers begin at once, so the caller may do other things before it reads the results."""
         kind = f"commit {self.scope_key}"
-        lasting = {node.id for node in nodes if not self.source.cuts_off(node)}
+        # Grafts and shallow clones change a commit's parents, and so its diff.
+        keys = {node.id: " ".join((node.id, *node.parents)) for node in nodes}
+        lasting = {keys[node.id] for node in nodes if not self.source.cuts_off(node)}
         known = self.cache.get_many(kind, lasting, LogEntry)
         # Newest first, the order in which git stores deltas.
-        missing = [node for node in reversed(nodes) if node.id not in known]
+        missing = [node for node in reversed(nodes) if keys[node.id] not in known]
         results = self.workers.map(self.source.entries, missing, LogEntry, _COMMITS_WORTH_A_WORKER)
 
         def collected() -> Iterator[LogEntry]:
             fresh = {}
             for count, (node, entry) in enumerate(zip(missing, results, strict=True)):
-                known[node.id] = entry
-                if entry.edits is not None and node.id in lasting:
-                    fresh[node.id] = entry
+                known[key := keys[node.id]] = entry
+                if entry.edits is not None and key in lasting:
+                    fresh[key] = entry
                 if count % 100 == 0:
                     self.progress(f"Reading commit {count:,} of {len(missing):,}")
             self.cache.put_many(kind, fresh)
-            yield from (known[node.id] for node in nodes)
+            yield from (known[keys[node.id]] for node in nodes)
 
         self.progress(f"Reading {len(missing):,} commits")
         return collected()

@@ -1,17 +1,21 @@
-"""Chooses the commits of the history window, and puts them in order on a steady clock."""
+"""Chooses the commits of the history window, puts them in order, and corrects stray dates."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from defectscan.records.dates import YEAR, iso_date
-from defectscan.records.history import CommitNode, Timeline
+from defectscan.records.dates import DAY, YEAR, iso_date
+from defectscan.records.history import CommitNode, Pause, Timeline, active_time
 
 # One badly dated commit must not end the walk, so it goes this far past the window's start.
 _OLD_COMMITS_TO_STOP = 500
 # So few commits after so long a silence must be misdated.
 _STRAGGLERS = 10
 _SILENCE = 10 * YEAR
+# A longer gap between commits counts only as long as this many usual ones, within these bounds.
+_LONGEST_PLAIN_GAP = 270 * DAY
+_USUAL_GAPS, _SHORTEST_COUNTED, _LONGEST_COUNTED = 10, 7 * DAY, YEAR
+_COMMITS_FOR_PACE = 50
 _EARLIEST_REAL_DATE = 10 * YEAR
 _LATEST_REAL_DATE = 7000 * YEAR
 
@@ -23,45 +27,70 @@ def build_timeline(walk: Iterable[CommitNode], years: float) -> Timeline:
     mainline = list(_first_parents(nodes))[::-1]
     times = _steady([node.time for node in mainline])
     times, warnings = _without_stragglers(times)
+    now, pauses = times[-1], _pauses(times)
 
     commits: list[CommitNode] = []
     positions = []
-    start = times[-1] - window
     for merge, landed in zip(mainline, times, strict=True):
         # A branch's commits keep their own dates, unless those are impossible.
         for node in _take_unplaced(nodes, merge):
             believable = node is not merge and _EARLIEST_REAL_DATE < node.time < landed
             time = node.time if believable else landed
-            if time >= start:
+            if active_time(time, now, pauses) <= window:
                 commits.append(
                     node if time == node.time else CommitNode(node.id, node.parents, time)
                 )
-        if landed >= start:
+        if active_time(landed, now, pauses) <= window:
             positions.append(len(commits) - 1)
-    return Timeline(tuple(commits), tuple(positions), warnings)
+    pauses = tuple(pause for pause in pauses if pause.end > commits[positions[0]].time)
+    warnings += tuple(
+        f"No commit is dated from {iso_date(pause.start)} to {iso_date(pause.end)}. Scores take"
+        " the work before that pause to be as recent as if it had not happened."
+        for pause in pauses[-1:]
+        if now - pause.end < YEAR
+    )
+    return Timeline(tuple(commits), tuple(positions), pauses, warnings)
 
 
 def positions_at(timeline: Timeline, times_ago: Iterable[float]) -> list[int]:
     """Where the main line stood at those of the times that are within the window, oldest first."""
     mainline = timeline.mainline
     reached = {
-        bisect_right(mainline, timeline.now - ago, key=lambda at: timeline.commits[at].time)
+        bisect_right(mainline, -ago, key=lambda at: -timeline.age(timeline.commits[at].time))
         for ago in times_ago
     }
     return [mainline[count - 1] for count in sorted(reached) if count]
 
 
 def _far_enough(walk: Iterable[CommitNode], window: float) -> dict[str, CommitNode]:
+    """The commits until the main line has gone back a whole window, long gaps left out."""
     nodes: dict[str, CommitNode] = {}
-    start, old_in_a_row = 0.0, 0
+    oldest: CommitNode | None = None  # of the main line
+    covered = beyond = 0
     for node in walk:
         nodes[node.id] = node
-        if len(nodes) == 2 * _STRAGGLERS + 1:
-            start = sorted(seen.time for seen in nodes.values())[_STRAGGLERS] - window
-        old_in_a_row = old_in_a_row + 1 if node.time < start else 0
-        if old_in_a_row == _OLD_COMMITS_TO_STOP:
+        oldest = oldest or node
+        while oldest.parents and (parent := nodes.get(oldest.parents[0])):
+            gap = oldest.time - parent.time
+            covered += gap if abs(gap) <= _LONGEST_PLAIN_GAP else 0
+            oldest = parent
+        beyond = beyond + 1 if covered > window else 0
+        if beyond == _OLD_COMMITS_TO_STOP:
             break
     return nodes
+
+
+def _pauses(times: list[int]) -> tuple[Pause, ...]:
+    """Neither a dormant spell nor a date far ahead may push a project's history out of reach."""
+    pauses: list[Pause] = []
+    for index, (before, after) in enumerate(pairwise(times)):
+        if after - before > _LONGEST_PLAIN_GAP:
+            recent = min(index, _COMMITS_FOR_PACE)
+            pace = active_time(times[index - recent], before, pauses) // recent if recent else YEAR
+            counted = min(max(_USUAL_GAPS * pace, _SHORTEST_COUNTED), _LONGEST_COUNTED)
+            if before + counted < after:
+                pauses.append(Pause(before + counted, after))
+    return tuple(pauses)
 
 
 def _first_parents(nodes: dict[str, CommitNode]) -> Iterator[CommitNode]:

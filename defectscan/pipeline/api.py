@@ -58,10 +58,13 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
         from defectscan.pipeline.report import report_on_all
 
         return report_on_all(target, runtime)
-    if any(patch.new_path and target.covers(patch.new_path) for patch in target.change.patches):
+    patches = target.patches_since(target.change.base)
+    if any(patch.new_path and target.covers(patch.new_path) for patch in patches):
         from defectscan.pipeline.diff import report_on_change
 
         return report_on_change(target, runtime, target.change)
+    changed = filter(target.concerns, target.tree.paths)
+    excluded = tuple(filter(None, map(target.scope.exclusion, changed)))
     return Report(
         project=target.name,
         revision=target.commit,
@@ -70,9 +73,11 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
         diff=target.compared_with,
         total_functions=0,
         total_files=0,
-        excluded_files=0,
+        excluded_files=len(excluded),
+        excluded=excluded,
         functions=(),
         files=(),
+        warnings=tuple(target.warnings()),
     )
 
 

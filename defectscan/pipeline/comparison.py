@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from defectscan.history.attribution import NO_FUNCTIONS, describe
 from defectscan.history.hunks import summarise
 from defectscan.history.spans import FunctionSpans, match
+from defectscan.languages import language_of
 from defectscan.pipeline.measurement import start_measuring
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
@@ -25,7 +26,11 @@ def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) 
     if target.repository is None or (target.from_commit and base == target.commit):
         return Diff()
     patches = target.patches_since(base)
-    edited = tuple(TreeFile(p.old_path, p.old_blob) for p in patches if p.old_path and p.text)
+    edited = tuple(
+        TreeFile(patch.old_path, patch.old_blob, kept=patch.new_path in code.sources)
+        for patch in patches
+        if patch.old_path and patch.text and language_of(patch.old_path)
+    )
     replaced = start_measuring(target, runtime, Tree(edited)).result().sources | {
         patch.old_path: code.sources[patch.new_path]
         for patch in patches

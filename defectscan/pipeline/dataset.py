@@ -34,12 +34,12 @@ def build_dataset(
     code: Snapshot,
     uncommitted: Sequence[FileChange],
     start: Lineage,
-    now: int,
 ) -> ScanData:
     """`start` is the lineage that the mined history continues."""
-    years = target.settings.history_years
+    years, now = target.settings.history_years, mined.timeline.now
     lineage, past = _replay(start, mined, labels)
-    lineage, today = lineage.after_uncommitted(uncommitted, now).track(code.sources, now)
+    lineage = lineage.after_uncommitted(uncommitted, now)
+    lineage, today = lineage.track(code.sources, now, mined.timeline.pauses)
     features = Features(today, years)
     labelled = [
         LabelledTable(Features(each.snapshot, years).functions, each.function_fixes > 0)
@@ -71,7 +71,8 @@ def _replay(
     history, snapshots, applied = mined.history, [], 0
     for position, snapshot in mined.snapshots.items():
         lineage = lineage.after(history.part(applied, position + 1), labels.verdicts)
-        lineage, tracked = lineage.track(snapshot.sources, history.commits[position].time)
+        time = history.commits[position].time
+        lineage, tracked = lineage.track(snapshot.sources, time, mined.timeline.pauses)
         snapshots.append(tracked)
         applied = position + 1
     return lineage.after(history.part(applied), labels.verdicts), snapshots

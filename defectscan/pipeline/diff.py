@@ -4,12 +4,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from defectscan.features.tables import Features
+from defectscan.pipeline.change import Change
 from defectscan.pipeline.comparison import Diff, compare
 from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.model_cache import resume
 from defectscan.pipeline.report import report_without_modules
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan, score_snapshot
-from defectscan.pipeline.target import Change, Target
+from defectscan.pipeline.target import Target
 from defectscan.records.change_log import UNCOMMITTED, TrackedSnapshot
 from defectscan.records.history import FileChange, function_keys
 from defectscan.records.report import Movement, Report
@@ -18,11 +20,12 @@ from defectscan.repository import log
 
 
 def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report:
-    commits = _commits_of(target, change)
-    scan = run_scan(target, runtime, read_tracker(target, runtime), commits)
+    tracker = read_tracker(target, runtime)
+    resumed = resume(target, runtime, tracker) if target.staged else None
+    scan = run_scan(target, runtime, tracker, resumed)
     is_uncommitted = change.base == target.commit
     diff = scan.uncommitted if is_uncommitted else compare(target, runtime, change.base, scan.code)
-    before = _WithoutChange(scan, diff, commits)
+    before = _WithoutChange(scan, diff, _commits_of(target, change))
 
     sources, ids = scan.code.sources, scan.scores.snapshot.function_ids
     place_of_file = {path: index for index, path in enumerate(sources)}
@@ -42,9 +45,8 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
             line = min(file.line, sources[file.path].metrics.total_lines)
             files.append(scan.ranking.file(place_of_file[file.path], before.of_file(file, line)))
 
-    changed = {patch.new_path for patch in change.patches}
     return replace(
-        report_without_modules(target, scan, changed.__contains__),
+        report_without_modules(target, scan),
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
         files=tuple(sorted(files, key=lambda file: file.rank)),
     )
@@ -65,7 +67,7 @@ class _WithoutChange:
         changed = {file.new_path for file in diff.changes}
         kept = {path: source for path, source in now.sources.items() if path not in changed}
         self._sources = dict(sorted((kept | diff.replaced).items()))
-        _, tracked = scan.dataset.lineage.track(self._sources, now.time)
+        _, tracked = scan.dataset.lineage.track(self._sources, now.time, now.pauses)
         is_older = np.array([commit.id not in commits for commit in now.log.commits], bool)
         before = replace(tracked, log=now.log.only(is_older))
         features = Features(before, scan.dataset.today.years)

@@ -95,10 +95,9 @@ def _find_file(target: Target, paths: list[str], spelled: str) -> str | None:
 def _require_ranked(snapshot: Snapshot, path: str) -> None:
     if snapshot.skipped:
         raise ConfigError(f"{path} was skipped: {snapshot.skipped[0].reason}.")
-    if path not in snapshot.sources:
-        raise ConfigError(
-            f"{path} is left out of the ranking. Use --include, or drop the --exclude that fits it."
-        )
+    for exclusion in snapshot.excluded:
+        cure = "Drop that pattern" if exclusion.kind == "excluded" else "--include brings it back"
+        raise ConfigError(f"{path} is left out of the ranking, as {exclusion.reason}. {cure}.")
 
 
 def _choose(functions: tuple[Function, ...], path: str, within: str) -> int:

@@ -22,6 +22,7 @@ from defectscan.snapshot import listing
 
 @dataclass(frozen=True)
 class MinedHistory:
+    timeline: Timeline
     history: History
     snapshots: dict[int, Snapshot] = field(default_factory=dict)  # by position in the history
     warnings: tuple[str, ...] = ()
@@ -45,13 +46,16 @@ def mine_history(
     """`today` is the target's tree, whose files then need no second parse."""
     repository, nodes = target.repository, timeline.commits
     if repository is None or not nodes:
-        return MinedHistory(History((), ()))
+        return MinedHistory(timeline, History((), ()))
     reader = _reader(target, runtime, repository)
     # Both are started before either is awaited, so that no worker idles in between.
     entries = reader.entries(nodes)
     trees = [_tree_if_present(repository, nodes[at].id) for at in snapshot_positions]
     snapshots = start_measuring_all(target, runtime, trees)
-    history = reader.history(nodes, list(entries), target.git_files.ignored_commits, today.result())
+    git_files = target.git_files
+    history = reader.history(
+        nodes, list(entries), git_files.ignored_commits, git_files.mailmap, today.result()
+    )
 
     warnings = list(timeline.warnings)
     if repository.shallow:
@@ -65,12 +69,12 @@ def mine_history(
             " this clone, and are not fetched. Clone again without --filter to use them."
         )
     by_position = dict(zip(snapshot_positions, snapshots.result(), strict=True))
-    return MinedHistory(history, by_position, tuple(warnings))
+    return MinedHistory(timeline, history, by_position, tuple(warnings))
 
 
 def scope_key(target: Target) -> str:
     """Differs whenever the files whose history is read do."""
-    return digest(ascii(target.scope), target.scope.pathspec(target.tree))
+    return digest(ascii(target.scope))
 
 
 def _tree_if_present(repository: Repository, commit: str) -> Tree:
@@ -83,7 +87,7 @@ def _tree_if_present(repository: Repository, commit: str) -> Tree:
 def _reader(target: Target, runtime: Runtime, repository: Repository) -> HistoryReader:
     extractor, scope = target.settings.extractor, target.scope
     return HistoryReader(
-        source=LogSource(repository, scope, scope.pathspec(target.tree), read_message),
+        source=LogSource(repository, scope, scope.pathspec, read_message),
         find_spans=partial(languages.function_spans, extractor),
         scope_key=scope_key(target),
         extractor_key=languages.identity(extractor),

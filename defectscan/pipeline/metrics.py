@@ -32,6 +32,6 @@ def measure_all(target: Target, runtime: Runtime) -> MetricsReport:
         warnings=(
             *snapshot.warnings,
             *snapshot.doubts(target.covers),
-            *target.unmatched_patterns(),
+            *target.warnings(),
         ),
     )

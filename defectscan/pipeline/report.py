@@ -1,7 +1,5 @@
 """Makes a report from a scan."""
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from defectscan.pipeline.labels import read_tracker
@@ -23,14 +21,8 @@ def report_on_all(target: Target, runtime: Runtime) -> Report:
     )
 
 
-def report_without_modules(
-    target: Target, scan: Scan, relevant: Callable[[str], bool] = lambda path: True
-) -> Report:
-    """Its skips and doubts are those of the `relevant` paths."""
-
-    def wanted(path: str) -> bool:
-        return target.covers(path) and relevant(path)
-
+def report_without_modules(target: Target, scan: Scan) -> Report:
+    excluded = tuple(each for each in scan.code.excluded if target.concerns(each.path))
     remote = target.repository and target.repository.remote()
     return Report(
         project=target.name,
@@ -41,11 +33,12 @@ def report_without_modules(
         diff=target.compared_with,
         total_functions=len(scan.ranking.functions.by_rank),
         total_files=len(scan.ranking.files.by_rank),
-        excluded_files=sum(map(wanted, scan.code.excluded)),
+        excluded_files=len(excluded),
+        excluded=excluded if target.change else (),
         functions=(),
         files=(),
-        skipped=tuple(skip for skip in scan.code.skipped if wanted(skip.path)),
-        warnings=(*scan.warnings, *scan.code.doubts(wanted), *target.unmatched_patterns()),
+        skipped=tuple(skip for skip in scan.code.skipped if target.concerns(skip.path)),
+        warnings=(*scan.warnings, *scan.code.doubts(target.concerns), *target.warnings()),
     )
 
 

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from os import PathLike, fsencode
 from pathlib import Path
 
-from defectscan.config import chosen_settings, load_settings
+from defectscan.config import Find, chosen_settings, load_settings, on_disk
 from defectscan.errors import ConfigError, RepositoryError
 from defectscan.languages import language_of
+from defectscan.pipeline.change import Change, patches_to, read_change
 from defectscan.records.history import Patch
 from defectscan.records.settings import Settings
 from defectscan.records.tree import Tree, readable_path
-from defectscan.repository import patches
 from defectscan.repository.checkout import Repository
 from defectscan.repository.process import GitMissingError
 from defectscan.snapshot import listing
+from defectscan.snapshot.committed import CommittedFiles
 from defectscan.snapshot.git_files import GitFiles, read_git_files
 from defectscan.snapshot.scope import Scope, glob_matcher
 
@@ -31,14 +32,6 @@ class Request:
     # False for a job that only measures: then a folder that git refuses is read as a plain one,
     # and a named file is read without the rest of its repository.
     needs_history: bool = True
-
-
-@dataclass(frozen=True)
-class Change:
-    """The change under review, for `--diff` and `--staged`."""
-
-    base: str | None  # None before a repository's first commit
-    patches: tuple[Patch, ...]
 
 
 @dataclass(frozen=True)
@@ -72,8 +65,22 @@ class Target:
     def covers(self, path: str) -> bool:
         return not self.named or f"{path}/".startswith(f"{self.named}/")
 
-    def unmatched_patterns(self) -> list[str]:
-        """A warning for each pattern of the caller's that fits no file, and so is likely a slip."""
+    def concerns(self, path: str) -> bool:
+        """Whether a report has to account for the file."""
+        return self.covers(path) and (self.change is None or path in self.change.new_paths)
+
+    def warnings(self) -> list[str]:
+        edited = self.change.edited_rules if self.change else ()
+        return [
+            *(
+                f"The change edits {path}. It is judged by that file as it was before."
+                for path in edited
+            ),
+            *self._unmatched_patterns(),
+        ]
+
+    def _unmatched_patterns(self) -> list[str]:
+        """A pattern of the caller's that fits no file is likely a slip."""
         return [
             f"--{option} {pattern} matches no source file. Patterns count from {self.root}."
             for option in ("include", "exclude")
@@ -87,25 +94,23 @@ class Target:
         return replace(self, commit=commit, from_commit=True, staged=False, tree=tree, change=None)
 
     def patches_since(self, base: str | None) -> tuple[Patch, ...]:
-        """From a commit, or from nothing, to the tree."""
+        """From a commit, or from nothing, to the tree, for the files that are ranked."""
         if self.change and self.change.base == base:
-            return self.change.patches
-        git, pathspec = self.need_repository("A diff").git, self.scope.pathspec(self.tree)
-        if self.from_commit and base and self.commit:
-            found = patches.between_commits(git, base, self.commit, pathspec)
+            found = self.change.patches
         else:
-            found = patches.uncommitted(git, base, pathspec, staged=self.staged)
-        found += [Patch(None, path, "", "", b"") for path in self.tree.untracked]
-        return tuple(patch for patch in found if patch.path in self.scope)
+            commit = self.commit if self.from_commit else None
+            found = patches_to(self.need_repository("A diff"), base, self.tree, commit, self.staged)
+        kept = {file.path for file in self.tree.sources if file.kept}
+        return tuple(patch for patch in found if patch.path in self.scope or patch.path in kept)
 
 
 def locate(request: Request) -> Target:
+    """A change is judged by its base's settings and git files, so that it cannot hide itself."""
     place = _located(request.path, must_exist=request.rev is None)
     folder = next(each for each in (place, *place.parents) if each.is_dir())
     repository, why_no_history = _repository(folder, place, request.needs_history)
     root = repository.root if repository else folder
     named = _from_root(place, root)
-    settings = load_settings(root, folder, request.choices)
     from_commit = request.rev is not None or bool(repository and repository.bare)
     if request.staged and (request.diff is not None or from_commit):
         raise ConfigError("--staged needs a working tree, and cannot go with --diff or --rev.")
@@ -128,8 +133,25 @@ def locate(request: Request) -> Target:
         tree = listing.single_file(root, named)
     else:
         tree = listing.working_tree(repository) if repository else listing.folder_tree(root)
-    git_files = read_git_files(repository, tree)
-    target = Target(
+
+    is_change = request.staged or request.diff is not None
+    find: Find = on_disk
+    if repository and base and (is_change or repository.bare):
+        find = CommittedFiles(repository, base).find
+    settings = load_settings(root, folder, request.choices, find)
+    change = None
+    if repository and is_change:
+        change = read_change(
+            repository, base, tree, commit if from_commit else None, request.staged
+        )
+    git_files = read_git_files(
+        repository, change.base_git_files(tree) if change else tree.git_files
+    )
+    scope = Scope(settings.include, settings.exclude, git_files.attributes).naming(
+        named, tree.paths
+    )
+    kept = change.ranked_at_base(repository, scope) if change and repository else set()
+    return Target(
         root=root,
         repository=repository,
         why_no_history=why_no_history,
@@ -139,13 +161,11 @@ def locate(request: Request) -> Target:
         staged=request.staged,
         settings=settings,
         chosen=chosen_settings(request.choices),
-        tree=tree,
+        tree=tree.keeping(kept if scope.exclusion(named) else {*kept, named}),
         git_files=git_files,
-        scope=Scope(settings.include, settings.exclude, git_files.attributes).naming(named),
+        scope=scope,
+        change=change,
     )
-    if request.staged or request.diff is not None:
-        return replace(target, change=Change(base, target.patches_since(base)))
-    return target
 
 
 def _needed(repository: Repository | None, purpose: str, why_not: str) -> Repository:

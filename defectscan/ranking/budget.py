@@ -50,13 +50,21 @@ def planned(report: Report, budget: Budget) -> Report:
 def _outermost(functions: Sequence[RankedFunction]) -> list[RankedFunction]:
     """A nested function is read with the one around it, so its lines count once."""
     nested = set()
-    path, end = "", 0
+    outer = None
     for function in sorted(functions, key=lambda f: (f.path, f.start_line, -f.end_line)):
-        if function.path == path and function.end_line <= end:
+        if outer and _is_inside(function, outer):
             nested.add(function.rank)
         else:
-            path, end = function.path, function.end_line
+            outer = function
     return [function for function in functions if function.rank not in nested]
+
+
+def _is_inside(inner: RankedFunction, outer: RankedFunction) -> bool:
+    """Two functions that share a line may stand side by side on it, so then their names decide."""
+    if inner.path != outer.path or inner.end_line > outer.end_line:
+        return False
+    is_member = re.match(rf"{re.escape(outer.qualified_name)}[.:]", inner.qualified_name)
+    return bool(is_member) or outer.start_line < inner.start_line <= inner.end_line < outer.end_line
 
 
 def _expected(functions: Sequence[RankedFunction]) -> float:

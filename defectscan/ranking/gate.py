@@ -11,4 +11,5 @@ def gated(report: Report, settings: Settings) -> Report:
         return report
     modules = report.files if settings.level == "file" else report.functions
     above = sum(module.score > limit for module in modules)
-    return replace(report, gate=Gate(not above, limit, settings.level, above))
+    unread = len(report.skipped) if report.diff else 0
+    return replace(report, gate=Gate(not (above or unread), limit, settings.level, above, unread))

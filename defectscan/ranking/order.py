@@ -1,7 +1,7 @@
 """Puts scored modules in order, and makes a report's row for any of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -24,9 +24,7 @@ class LevelOrder:
         level: Level,
         order: Order,
         covered: Callable[[str], bool],
-        unlisted: Container[str],
     ) -> None:
-        self._unlisted = unlisted
         listed = np.array([covered(path) for path in scores.snapshot.sources], bool)
         self._evidence: EvidenceTable
         if level == "file":
@@ -46,9 +44,7 @@ class LevelOrder:
 
     def fixes(self, index: int) -> tuple[PastFix, ...]:
         """Newest first."""
-        return tuple(
-            fix for fix in reversed(self._fixes.get(index, ())) if fix.commit not in self._unlisted
-        )
+        return tuple(reversed(self._fixes.get(index, ())))
 
     def evidence(self, index: int) -> Evidence:
         fixes = self._fixes.get(index)
@@ -77,13 +73,12 @@ class Ranking:
         order: Order,
         covered: Callable[[str], bool],
         word_reasons: Callable[[Evidence], tuple[str, ...]],
-        unlisted: Container[str] = (),
     ) -> None:
         self._word_reasons = word_reasons
         self._files = list(scores.snapshot.sources.items())
         self._functions = [(path, f) for path, source in self._files for f in source.functions]
-        self.files = LevelOrder(scores, "file", order, covered, unlisted)
-        self.functions = LevelOrder(scores, "function", order, covered, unlisted)
+        self.files = LevelOrder(scores, "file", order, covered)
+        self.functions = LevelOrder(scores, "function", order, covered)
 
     def function(self, index: int, change: Movement | None = None) -> RankedFunction:
         path, function = self._functions[index]

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from defectscan.records.arrays import Flags, Floats, Ints
+from defectscan.records.history import Pause
 from defectscan.records.source import Source
 
 UNCOMMITTED = ""  # stands for a commit id
@@ -58,6 +59,7 @@ class TrackedSnapshot(Struct, frozen=True):
 
     sources: dict[str, Source]
     time: int
+    pauses: tuple[Pause, ...]
     log: ChangeLog
     file_ids: Ints
     function_ids: Ints  # file by file, in each file's own order

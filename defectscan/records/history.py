@@ -1,6 +1,7 @@
 """What git's history says about commits and the functions that they touched."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -55,6 +56,13 @@ class Patch(FileSides, frozen=True):
     text: bytes  # its hunks, without context lines
 
 
+class Pause(Struct, frozen=True, array_like=True):
+    """A long time without commits. It does not count toward the age of what came before."""
+
+    start: int
+    end: int
+
+
 class Timeline(Struct, frozen=True):
     """The commits of the history window, oldest first, in the order they reached the main line.
 
@@ -63,6 +71,7 @@ class Timeline(Struct, frozen=True):
 
     commits: tuple[CommitNode, ...] = ()
     mainline: tuple[int, ...] = ()  # positions in `commits`
+    pauses: tuple[Pause, ...] = ()
     warnings: tuple[str, ...] = ()
 
     @property
@@ -71,7 +80,15 @@ class Timeline(Struct, frozen=True):
 
     @property
     def span(self) -> int:
-        return self.now - self.commits[self.mainline[0]].time if self.commits else 0
+        return self.age(self.commits[self.mainline[0]].time) if self.commits else 0
+
+    def age(self, time: int) -> int:
+        return active_time(time, self.now, self.pauses)
+
+
+def active_time(start: int, end: int, pauses: Sequence[Pause]) -> int:
+    paused = sum(max(min(pause.end, end) - max(pause.start, start), 0) for pause in pauses)
+    return end - start - paused
 
 
 class Touch(Struct, frozen=True, gc=False, array_like=True):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from defectscan.records.source import Metrics, Skip
+from defectscan.records.source import Exclusion, Metrics, Skip
 
 SCHEMA_VERSION = 1
 
@@ -73,6 +73,7 @@ class Gate(Struct, frozen=True):
     limit: float
     level: Level  # of the modules that are held to the limit
     above_limit: int
+    unread: int = 0  # changed files that could not be read, each of which fails the gate
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -91,6 +92,7 @@ class Report(Struct, frozen=True, kw_only=True):
     total_functions: int  # how many were ranked, however few are listed
     total_files: int
     excluded_files: int  # tests, docs, examples, vendored and generated code
+    excluded: tuple[Exclusion, ...] = ()  # for a change, and with --list-excluded
     functions: tuple[RankedFunction, ...]
     files: tuple[RankedFile, ...]
     skipped: tuple[Skip, ...] = ()

@@ -96,3 +96,14 @@ class Token(Struct, frozen=True, gc=False):
 class Skip(Struct, frozen=True):
     path: str
     reason: str
+
+
+ExclusionKind = Literal["test", "documentation", "vendored", "generated", "excluded"]
+
+
+class Exclusion(Struct, frozen=True, gc=False):
+    """A source file that is left out of the ranking."""
+
+    path: str
+    kind: ExclusionKind
+    reason: str

@@ -1,11 +1,11 @@
 """The files of a working tree, an index or a commit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from defectscan.records.source import Skip, Source
+from defectscan.records.source import Exclusion, Skip, Source
 
 
 def readable_path(raw: bytes) -> str:
@@ -17,11 +17,12 @@ class TreeFile(Struct, frozen=True, gc=False, array_like=True):
     path: str  # from the root, with `/`
     blob: str = ""  # git's id for its content; empty for a file on disk that was not hashed
     location: bytes | None = None  # where it is on disk; None if its content comes from git
+    kept: bool = False  # it is ranked, whatever its name or its text suggests
 
 
 class Tree(Struct, frozen=True):
     sources: tuple[TreeFile, ...]  # in order of path
-    git_files: tuple[TreeFile, ...] = ()  # .gitattributes and .git-blame-ignore-revs
+    git_files: tuple[TreeFile, ...] = ()  # such as .gitattributes
     skipped: tuple[Skip, ...] = ()
     conflicts: tuple[str, ...] = ()
     submodules: tuple[str, ...] = ()  # and other nested repositories
@@ -31,6 +32,12 @@ class Tree(Struct, frozen=True):
     def paths(self) -> list[str]:
         """Of the source files, those that cannot be read included."""
         return [file.path for file in self.sources] + [skip.path for skip in self.skipped]
+
+    def keeping(self, paths: Container[str]) -> "Tree":
+        sources = (
+            replace(file, kept=True) if file.path in paths else file for file in self.sources
+        )
+        return replace(self, sources=tuple(sources))
 
     def only(self, wanted: Callable[[str], bool]) -> "Tree":
         sources = tuple(file for file in self.sources if wanted(file.path))
@@ -44,7 +51,7 @@ class Reading(Struct, frozen=True, gc=False, array_like=True):
 
     source: Source | None
     problem: str = ""
-    generated: bool = False  # its opening comment says that a program wrote it
+    sign: Exclusion | None = None  # if its text says that it is not product code
 
 
 class Snapshot(Struct, frozen=True):
@@ -52,7 +59,7 @@ class Snapshot(Struct, frozen=True):
 
     sources: dict[str, Source]  # in order of path
     blobs: dict[str, str]
-    excluded: tuple[str, ...] = ()
+    excluded: tuple[Exclusion, ...] = ()
     skipped: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()
 

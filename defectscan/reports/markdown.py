@@ -29,7 +29,7 @@ def render(report: Report, view: View) -> bytes:
         _table(modules, report) if modules else None,
         wording.unlisted_note(report, view, len(modules)),
         f"{wording.SCORE_MEANING} {escaped(report.model.basis)}" if modules else None,
-        wording.left_out_note(report),
+        escaped(wording.left_out_note(report) or ""),
         *(f"**Warning:** {escaped(warning)}" for warning in report.warnings),
         _skips(report),
     ]

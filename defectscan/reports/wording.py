@@ -134,6 +134,8 @@ def gate_note(report: Report) -> str | None:
     gate = report.gate
     if gate is None or gate.passed:
         return None
+    if not gate.above_limit:
+        return f"{counted(gate.unread, 'changed file')} could not be read, so the gate fails."
     subject = counted(gate.above_limit, f"{gate.level} scores", f"{gate.level}s score")
     return f"{subject} above the limit of {limit(gate)}."
 
@@ -145,6 +147,9 @@ def limit(gate: Gate) -> str:
 def left_out_note(report: Report) -> str | None:
     if not report.excluded_files:
         return None
+    if report.diff:
+        named = ", ".join(f"{each.path} ({each.kind})" for each in report.excluded)
+        return f"Changed, but left out: {named}."
     return (
         f"Left out {counted(report.excluded_files, 'file')} (tests, docs, examples, vendored, "
         "generated or excluded); --include GLOB brings files back."

@@ -13,7 +13,7 @@ from defectscan.repository.process import Git, GitFailedError, RunningGit
 
 SUBMODULE_MODE = b"160000"
 SYMLINK_MODE = b"120000"
-_MISSING = "its content is missing from this clone"
+MISSING = "its content is missing from this clone"
 
 
 class ListedPath(NamedTuple):
@@ -79,14 +79,19 @@ class Repository:
     def ignores(self, path: Path) -> bool:
         return self.git.ask("check-ignore", "--quiet", "--", f"./{path}") is not None
 
+    def tracks(self, path: str) -> bool:
+        return bool(self.git.run("--literal-pathspecs", "ls-files", "--", path))
+
     def remote(self) -> str | None:
         """The URL of `origin`, or else of the first remote."""
         listing = self.git.ask("config", "-z", "--get-regexp", r"^remote\..*\.url$") or ""
         urls = dict(row.split("\n", 1) for row in listing.split("\0") if "\n" in row)
         return urls.get("remote.origin.url") or next(iter(urls.values()), None)
 
-    def paths_in_commit(self, commit: str) -> Iterator[ListedPath]:
-        for row in self.git.run("ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:
+    def paths_in_commit(self, commit: str, *only: str) -> Iterator[ListedPath]:
+        for row in self.git.run(
+            "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *only
+        ).split(b"\0")[:-1]:
             facts, path = row.split(b"\t", 1)
             mode, _, blob = facts.split()
             yield ListedPath(path, mode, blob.decode())
@@ -126,7 +131,7 @@ class _BlobReader:
             git.requests.flush()
         header = git.replies.readline().split()
         if header[1:] == [b"missing"]:
-            raise UnreadableSourceError(_MISSING)
+            raise UnreadableSourceError(MISSING)
         if len(header) == 3:
             if int(header[2]) > MAX_SOURCE_BYTES:
                 self.close()  # rather than read it all
@@ -137,7 +142,7 @@ class _BlobReader:
         with suppress(GitFailedError):  # it gives up on an object that it may not fetch
             git.finish()
         self.close()
-        raise UnreadableSourceError(_MISSING)
+        raise UnreadableSourceError(MISSING)
 
     def close(self) -> None:
         self._running.close()

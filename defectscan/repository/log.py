@@ -1,6 +1,7 @@
 """The commit graph, and what commits say of themselves."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Iterator, Sequence
 
 from defectscan.records.history import CommitNode
 from defectscan.repository.process import Git
@@ -11,6 +12,16 @@ def walk(git: Git, *revisions: str) -> Iterator[CommitNode]:
     for line in git.lines("rev-list", "--timestamp", "--parents", *revisions, "--"):
         time, commit, *parents = line.decode().split()
         yield CommitNode(commit, tuple(parents), int(time))
+
+
+def graph_edits(git: Git) -> list[bytes]:
+    """What gives commits other parents than their own: shallowness, grafts and replacements."""
+    files = ("--git-path", "shallow", "--git-path", "info/grafts")
+    shallow, grafts, *replacements = git.run(
+        "rev-parse", *files, "--glob=refs/replace"
+    ).splitlines()
+    paths = (git.folder / os.fsdecode(name) for name in (shallow, grafts))
+    return [*(path.read_bytes() if path.is_file() else b"" for path in paths), *replacements]
 
 
 def roots(git: Git, commit: str) -> list[str]:
@@ -27,11 +38,3 @@ def authors_and_messages(git: Git, commits: Sequence[str]) -> list[tuple[str, st
     )
     fields = output.decode(errors="replace").split("\0")
     return list(zip(fields[1::3], fields[2::3], strict=True))
-
-
-def canonical_authors(git: Git, authors: Iterable[str]) -> dict[str, str]:
-    """Each `Name <address>` as the repository's .mailmap has it."""
-    distinct = sorted(set(authors))
-    lines = "".join(f"{author}\n" for author in distinct).encode()
-    mapped = git.run("check-mailmap", "--stdin", stdin=lines).decode(errors="replace")
-    return dict(zip(distinct, mapped.split("\n"), strict=False))

@@ -59,6 +59,13 @@ def summarise_commits(
     return done + [None] * (len(commits) - len(done))
 
 
+def changed_paths(git: Git, commits: Sequence[str]) -> set[str]:
+    """Every path that the commits touch. This reads no file, so it costs little."""
+    command = ("diff-tree", "--stdin", "--root", "--no-commit-id", "-r", "-z", "--name-only")
+    listing = git.run(*command, stdin="".join(f"{commit}\n" for commit in commits).encode())
+    return set(map(readable_path, set(listing.split(b"\0")[:-1])))
+
+
 def between_commits(git: Git, old: str, new: str, pathspec: Sequence[str]) -> list[Patch]:
     return _patches(git.run("diff-tree", *_DIFF_OPTIONS, old, new, "--", *pathspec))
 
@@ -102,7 +109,7 @@ def _sections(output: IO[bytes]) -> Iterator[bytes]:
 
 
 def _parsed(section: bytes) -> Patch | None:
-    """None for symbolic links, and for changes of mode or to empty files."""
+    """None for a change of mode, or to an empty file. A symbolic link has no hunks."""
     header, marker, hunks = section.partition(b"\n@@ ")
     fields = dict(_HEADER_FIELD.findall(header))
     if b"rename from" in fields:
@@ -112,7 +119,7 @@ def _parsed(section: bytes) -> Patch | None:
     else:
         return None
     if b"120000" in header and _LINK.search(header):
-        return None
+        return Patch(None, new, "", "", b"") if new else None
     old_blob, _, new_blob = fields.get(b"index", b"").partition(b" ")[0].decode().partition("..")
     return Patch(old, new, old_blob, new_blob, marker + hunks)
 

@@ -15,6 +15,8 @@ from defectscan.repository.checkout import SUBMODULE_MODE, SYMLINK_MODE, ListedP
 
 ATTRIBUTES_FILE = ".gitattributes"
 IGNORED_REVISIONS_FILE = ".git-blame-ignore-revs"
+MAILMAP_FILE = ".mailmap"
+GIT_FILES = (ATTRIBUTES_FILE, IGNORED_REVISIONS_FILE, MAILMAP_FILE)
 _LINK = "a symbolic link, which is not followed"
 _NEVER_ENTERED = (b".git", b".hg", b".svn")
 
@@ -79,7 +81,7 @@ def _tree(listing: Iterable[ListedPath], root: Path | None) -> Tree:
         path = readable_path(listed.path)
         if listed.mode == SUBMODULE_MODE or path.endswith("/"):
             submodules.append(path.rstrip("/"))
-        elif language_of(path) or path.endswith((ATTRIBUTES_FILE, IGNORED_REVISIONS_FILE)):
+        elif language_of(path) or path.endswith(GIT_FILES):
             if listed.conflicted:
                 conflicts.add(path)
             files[path] = disk.find(path, listed) if disk else _stored(path, listed)

@@ -1,6 +1,5 @@
 """Measures trees, reading each distinct content once."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,25 +15,13 @@ from defectscan.records.source import Skip, Source
 from defectscan.records.tree import Reading, Snapshot, Tree, TreeFile
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.contents import blob_id, content_reader, read_disk
+from defectscan.snapshot.markers import sign_in
 from defectscan.snapshot.scope import Scope
 from defectscan.workers import Workers
 
 Extract = Callable[[Language, bytes], Source]
 
 _FILES_WORTH_A_WORKER = 24
-_HEADER_BYTES = 2000
-_OPENING_COMMENTS = re.compile(
-    rb'(?>\s++|\xef\xbb\xbf|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*+|""".*?(?:"""|\Z))*+', re.DOTALL
-)
-_SAYS_GENERATED = re.compile(
-    rb"""@generated\b
-    | \bthis\ (?:file|code|module|header)\ (?:is|was|has\ been)\ (?:auto\w*[- ]?)?generated\b
-    | (?:^|[*\#/"!.:-])[ \t]*+ (?-i:(?=[A-Z]))        # at the start of a sentence
-      (?:(?:auto(?:matically)?|machine)[- ]?generated\b | generated\ (?:automatically|by|from)\b)
-    | \bgenerated\b[^\n]{0,80}\bdo\ not\ (?:edit|modify) | \ba\ bison\ parser,\ made\ by
-    | \blexical\ scanner\ generated\ by""",
-    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -47,7 +34,7 @@ class Measurer:
 
     def measure(self, trees: Sequence[Tree], scope: Scope) -> Iterator[Snapshot]:
         """Workers begin at once, so the caller may do other things before it reads the results."""
-        chosen = [[file for file in tree.sources if file.path in scope] for tree in trees]
+        chosen = [[file for file in tree.sources if _is_read(file, scope)] for tree in trees]
         wanted = {_key(file): file for files in chosen for file in files}
         readings = self.cache.get_many(self.cache_kind, wanted, Reading)
         missing = {key: file for key, file in wanted.items() if key not in readings}
@@ -67,12 +54,16 @@ class Measurer:
         """The tree with an id for each file on disk, which lets its measures be cached."""
 
         def with_id(file: TreeFile) -> TreeFile:
-            if not file.blob and file.path in scope:
+            if not file.blob and _is_read(file, scope):
                 with suppress(UnreadableSourceError):  # measuring will report it
                     return replace(file, blob=blob_id(self.repository, read_disk(file)))
             return file
 
         return replace(tree, sources=tuple(map(with_id, tree.sources)))
+
+
+def _is_read(file: TreeFile, scope: Scope) -> bool:
+    return file.kept or file.path in scope
 
 
 def _key(file: TreeFile) -> str:
@@ -91,37 +82,39 @@ def _read(
             except UnreadableSourceError as error:
                 readings.append(Reading(None, str(error)))
             else:
-                readings.append(Reading(source, generated=_says_generated(content)))
+                readings.append(Reading(source, sign=sign_in(file.path, content)))
     return readings
 
 
-def _says_generated(content: bytes) -> bool:
-    start = content[:_HEADER_BYTES]
-    lowered = start.lower()
-    if b"generated" not in lowered and b"bison" not in lowered:
-        return False
-    opening = _OPENING_COMMENTS.match(start)
-    return bool(opening and _SAYS_GENERATED.search(opening[0]))
-
-
 def _snapshot(tree: Tree, scope: Scope, readings: dict[str, Reading]) -> Snapshot:
-    sources, blobs, excluded = {}, {}, []
-    skipped = [skip for skip in tree.skipped if skip.path in scope or skip.path.endswith("/")]
+    sources, blobs = {}, {}
+    skipped = [skip for skip in tree.skipped if not scope.exclusion(skip.path)]
+    excluded = [found for skip in tree.skipped if (found := scope.exclusion(skip.path))]
     for file in tree.sources:
-        reading = readings[_key(file)] if file.path in scope else None
-        if reading is None or (reading.generated and not scope.insists_on(file.path)):
-            excluded.append(file.path)
+        if not file.kept and (exclusion := scope.exclusion(file.path)):
+            excluded.append(exclusion)
+            continue
+        reading = readings[_key(file)]
+        if reading.sign and not (file.kept or scope.insists_on(file.path, reading.sign.kind)):
+            # Files with the same content share a reading, which names only one of them.
+            excluded.append(replace(reading.sign, path=file.path))
         elif reading.source is None:
             skipped.append(Skip(file.path, reading.problem))
         else:
             sources[file.path], blobs[file.path] = reading.source, file.blob
     skipped.sort(key=lambda skip: skip.path)
-    submodules = [path for path in tree.submodules if scope.has_folder(path)]
+    submodules = [path for path in tree.submodules if not scope.exclusion(f"{path}/")]
     warnings = (
         *_naming("Submodules and nested repositories need scans of their own", submodules),
         *_naming("Unresolved merge conflicts may distort these files", tree.conflicts),
     )
-    return Snapshot(sources, blobs, tuple(excluded), tuple(skipped), warnings)
+    return Snapshot(
+        sources,
+        blobs,
+        tuple(sorted(excluded, key=lambda each: each.path)),
+        tuple(skipped),
+        warnings,
+    )
 
 
 def _naming(statement: str, paths: Sequence[str]) -> list[str]:

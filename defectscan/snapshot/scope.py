@@ -1,123 +1,94 @@
 """Which files are the project's own product code, and so take part in the ranking."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass, field, replace
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from defectscan.errors import ConfigError
 from defectscan.languages import LANGUAGES, language_of
-from defectscan.records.tree import Tree
+from defectscan.records.source import Exclusion, ExclusionKind
+from defectscan.snapshot import conventions
 
 if TYPE_CHECKING:
     from defectscan.snapshot.patterns import FolderRules
 
-_NOT_PRODUCT_FOLDER = r"""
-    (?:.*[-_.])?(?:tests?|testsuites?|unittests?) | tests?[-_]?(?:data|cases|suite) | testing
-    | regress | fixtures | bench(?:es|marks?)? | microbench | fuzz(?:ers?|ing)?
-    | docs? | documentation | examples? | samples? | demos? | tutorials?
-"""
-_VENDORED_FOLDER = r"""
-    _?vendor(?:ed)? | (?:third|3rd)[-_]?party | externals? | _?extern | _?deps | node_modules
-    | site-packages | \.?venv | \.tox
-"""
-_NOT_PRODUCT_FILE = r"""
-    (?: tests?_.* | tests | bench(?:_.*)?
-      | .*[-_](?:tests?|unittests?|fuzzer) | .*_test(?:\d|_utils?) ) \.[^.]+
-""" + "".join(f"| {language.test_files}" for language in LANGUAGES)
-_GENERATED_FILE = r".*\.(?:pb|generated|tab|yy)\.[^.]+" + "".join(
-    f"| {language.generated_files}" for language in LANGUAGES
-)
-_FORMER_SUFFIXES_OF_CPP = {".c", ".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"}
-
-
-def _matcher(folder: str, file: str) -> Callable[[str], bool]:
-    folders, files = (re.compile(name, re.VERBOSE | re.IGNORECASE) for name in (folder, file))
-
-    def matches(path: str) -> bool:
-        *parents, name = path.split("/")
-        return bool(files.fullmatch(name)) or any(map(folders.fullmatch, parents))
-
-    return matches
-
-
-_NEVER = "(?!)"
-_is_auxiliary = _matcher(_NOT_PRODUCT_FOLDER, _NOT_PRODUCT_FILE)
-_BY_ATTRIBUTE = {
-    "linguist-vendored": _matcher(_VENDORED_FOLDER, _NEVER),
-    "linguist-generated": _matcher("_*generated_*", _GENERATED_FILE),
+_ATTRIBUTES: dict[ExclusionKind, str] = {
+    "vendored": "linguist-vendored",
+    "generated": "linguist-generated",
 }
+ANY_SOURCE = tuple(
+    f":(icase)*{suffix}" for language in LANGUAGES for suffix in language.suffixes
+)  # for git
 
 
 @dataclass(frozen=True)
 class Scope:
+    """Decides by a file's path alone, so that it holds for any revision."""
+
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     # Each .gitattributes that mentions linguist: its folder as a prefix, and its text.
     attributes: tuple[tuple[str, str], ...] = ()
     # A file or folder that counts because the user named it, though by default it would not.
     named: str = ""
-    # The same, even if its name would not leave it out. That changes nothing that is cached.
-    insisted: str = field(default="", repr=False)
     everything: bool = False  # leave nothing out by default
 
     def __contains__(self, item: object) -> bool:
         path = str(item)
-        if (known := self._known.get(path)) is None:
-            known = self._known[path] = bool(language_of(path)) and self._admits(path)
-        return known
+        return bool(language_of(path)) and self.exclusion(path) is None
 
-    def has_folder(self, path: str) -> bool:
-        """Whether a plainly named source file in that folder would count."""
-        return f"{path}/_.c" in self
+    def exclusion(self, path: str) -> Exclusion | None:
+        if path not in self._known:
+            self._known[path] = self._exclusion(path)
+        return self._known[path]
 
-    def naming(self, path: str) -> "Scope":
+    def insists_on(self, path: str, kind: ExclusionKind) -> bool:
+        """Whether the file counts even though it looks like that kind."""
+        is_named = bool(self.named) and f"{path}/".startswith(f"{self.named}/")
+        marked = self._attribute(kind, path)
+        return self.everything or is_named or self._included(path) or marked is False
+
+    def naming(self, named: str, paths: Iterable[str]) -> "Scope":
         """Naming product code changes nothing, so its scores are those of a whole scan."""
-        counts = path in self if language_of(path) else self.has_folder(path)
-        return replace(self, named="" if counts else path, insisted=path)
+        usual = Scope(attributes=self.attributes)
+        inside = (path for path in paths if f"{path}/".startswith(f"{named}/"))
+        return replace(self, named=named) if named and not any(p in usual for p in inside) else self
 
-    def insists_on(self, path: str) -> bool:
-        """Whether the file counts even if its text says that it was generated."""
-        return (
-            self.everything
-            or path == self.insisted
-            or self._included(path)
-            or self._attribute("linguist-generated", path) is False
-        )
-
-    def pathspec(self, tree: Tree) -> tuple[str, ...]:
-        """For git: patterns that cover the scope in a tree. Each one costs git time."""
-        paths = [file.path for file in tree.sources]
-        chosen = [path for path in paths if path in self]
-        suffixes = {path[path.rindex(".") :] for path in chosen} or {".c", ".h", ".py"}
-        if suffixes - {".c", ".h", ".py"}:
-            suffixes |= _FORMER_SUFFIXES_OF_CPP
-        spared = _top_folders(paths) - _top_folders(chosen)
-        return (
-            *(f"*{suffix}" for suffix in sorted(suffixes)),
-            *(f":(exclude,literal){name}/" for name in sorted(spared) if not self.has_folder(name)),
-        )
-
-    def _admits(self, path: str) -> bool:
-        if self._excluded(path):
+    def leaves_out_folder(self, folder: str) -> bool:
+        """Whether no file in it can count."""
+        if any(pattern.startswith("!") for pattern in self.exclude):
             return False
-        if self.everything or self._is_named(path) or self._included(path):
-            return True
-        for attribute, looks_so in _BY_ATTRIBUTE.items():
-            marked = self._attribute(attribute, path)
-            if looks_so(path) if marked is None else marked:
-                return False
-        return not _is_auxiliary(path)
+        kind = conventions.kind_of_folder(folder)
+        may_come_back = self.everything or self.include or self.named or self.attributes
+        return self._excluded(f"{folder}/") or (kind is not None and not may_come_back)
 
-    def _is_named(self, path: str) -> bool:
-        return bool(self.named) and f"{path}/".startswith(f"{self.named}/")
+    def pathspec(self, paths: Collection[str]) -> tuple[str, ...]:
+        """For git: few patterns that cover the source among `paths`. Each one costs git time."""
+        folders = {path.partition("/")[0] for path in paths if "/" in path}
+        left_out = set(filter(self.leaves_out_folder, folders))
+        sources = (p for p in paths if language_of(p) and p.partition("/")[0] not in left_out)
+        suffixes = sorted({f"*{path[path.rindex('.') :]}" for path in sources})
+        return (*(suffixes or ANY_SOURCE), *(f":(exclude,literal){f}/" for f in sorted(left_out)))
 
-    def _attribute(self, name: str, path: str) -> bool | None:
-        return self._attribute_rules[name].match(path) if self.attributes else None
+    def _exclusion(self, path: str) -> Exclusion | None:
+        if self._excluded(path):
+            return Exclusion(path, "excluded", "it matches an exclude pattern")
+        marked = (
+            Exclusion(path, kind, f".gitattributes marks it {attribute}")
+            for kind, attribute in _ATTRIBUTES.items()
+            if self._attribute(kind, path)
+        )
+        signs = (*marked, *conventions.signs_in(path))
+        return next((sign for sign in signs if not self.insists_on(path, sign.kind)), None)
+
+    def _attribute(self, kind: ExclusionKind, path: str) -> bool | None:
+        has_rules = self.attributes and kind in _ATTRIBUTES
+        return self._attribute_rules[kind].match(path) if has_rules else None
 
     @cached_property
-    def _known(self) -> dict[str, bool]:
+    def _known(self) -> dict[str, Exclusion | None]:
         return {}
 
     @cached_property
@@ -129,22 +100,18 @@ class Scope:
         return glob_matcher(self.exclude, "exclude")
 
     @cached_property
-    def _attribute_rules(self) -> dict[str, "FolderRules"]:
+    def _attribute_rules(self) -> dict[ExclusionKind, "FolderRules"]:
         from defectscan.snapshot.patterns import FolderRules
 
-        rules = {name: FolderRules() for name in _BY_ATTRIBUTE}
-        for name, folder_rules in rules.items():
+        rules = {kind: FolderRules() for kind in _ATTRIBUTES}
+        for kind, folder_rules in rules.items():
             for prefix, text in self.attributes:
-                folder_rules.add(prefix, _patterns_setting(name, text))
+                folder_rules.add(prefix, _patterns_setting(_ATTRIBUTES[kind], text))
         return rules
 
     def __reduce__(self) -> tuple[type["Scope"], tuple[object, ...]]:
         """Workers compile the matchers for themselves."""
         return Scope, astuple(self)
-
-
-def _top_folders(paths: Sequence[str]) -> set[str]:
-    return {path.partition("/")[0] for path in paths if "/" in path}
 
 
 def glob_matcher(globs: tuple[str, ...], option: str) -> Callable[[str], bool]:

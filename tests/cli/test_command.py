@@ -169,3 +169,23 @@ def test_progress_shows_on_a_terminal(large):
             shown += os.read(screen, 4096)
     os.close(screen)
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    "output", ["link.txt", "out/new.txt", ".git/config", ".git/hooks/pre-commit", ".gitignore"]
+)
+def test_an_output_never_replaces_the_projects_files(small, tmp_path, output):
+    (tmp_path / "elsewhere").mkdir()
+    (small / "link.txt").symlink_to("a.c")
+    (small / "out").symlink_to(tmp_path / "elsewhere")
+    (small / ".gitignore").write_text("build/\n")
+    before = {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()}
+    assert "--output" in run("--output", output, cwd=small, status=2).stderr
+    assert {file: file.read_bytes() for file in tmp_path.rglob("*") if file.is_file()} == before
+
+
+def test_an_output_may_follow_a_link_that_git_ignores(small, tmp_path):
+    (small / "build").symlink_to(tmp_path)
+    (small / ".gitignore").write_text("build\n")
+    run("--output", "build/report.json", cwd=small)
+    assert json.loads((tmp_path / "report.json").read_text())["functions"]

@@ -69,3 +69,9 @@ def test_a_mainline_commit_is_preceded_by_exactly_its_ancestors(nodes):
         so_far = timeline.commits[: position + 1]
         assert {node.id for node in so_far} == ancestors[so_far[-1].id]
         assert max(node.time for node in so_far) == so_far[-1].time
+
+
+def test_a_long_silence_counts_little_and_is_named():
+    timeline = build_timeline(linear([*daily(1000), START + 2900 * DAY]), years=4)
+    assert (len(timeline.commits), timeline.span) == (1001, 1009 * DAY)
+    assert "No commit is dated from 2020-04-18 to 2025-06-22" in timeline.warnings[0]

@@ -27,3 +27,8 @@ def test_nested_lines_count_once(tmp_path):
 def test_a_bad_budget_is_refused(text):
     with pytest.raises(ConfigError, match="--budget"):
         Budget.parse(text)
+
+
+def test_functions_that_share_a_line_are_all_in_a_whole_budget(tmp_path):
+    (tmp_path / "a.c").write_text("int f() { } int g() { }\nint h() {\n} int i() { }\n")
+    assert sorted(f.name for f in scan(tmp_path, budget="100%").functions) == list("fghi")

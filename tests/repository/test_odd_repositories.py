@@ -329,3 +329,31 @@ def test_a_huge_message_and_a_huge_commit_pass(repo):
     )
     report = scan(repo.path, rev="main")
     assert (len(report.files), by_name(report)["fragile"].fix_count) == (3001, 4)
+
+
+@pytest.mark.parametrize("years", [1, 5])
+def test_a_date_years_ahead_or_a_revival_erases_nothing(mature, years):
+    before = scan(mature.path).functions
+    mature.commit("Wake up", days_later=years * 365)
+    report = scan(mature.path)
+    after = by_name(report)
+    assert "No commit is dated from" in report.warnings[0]
+    for function in before[:30]:
+        assert after[function.name].score == pytest.approx(function.score, abs=0.1)
+        assert "in the last year" not in " ".join(after[function.name].reasons)
+
+
+def test_fixes_in_a_language_that_is_gone_are_still_listed(repo):
+    grow(repo).commit("Port", {"src/a.c": None, "src/a.py": "def f():\n    return 1\n"})
+    assert run_json("labels", repo.path)["summary"]["fixes"] == 3
+
+
+def test_only_the_scanned_trees_mailmap_applies(repo, tmp_path):
+    grow(repo).edit("src/a.c", "x > 1", "x > 7")
+    repo.commit("Tune", days_later=400, GIT_AUTHOR_NAME="Other", GIT_AUTHOR_EMAIL="o@example.org")
+    expected = scan(repo.path, rev="HEAD")
+    repo.write({".mailmap": "Author <author@example.org> <o@example.org>\n"})
+    repo.git("config", "mailmap.file", shutil.copy(repo.path / ".mailmap", tmp_path / "map"))
+    assert scan(repo.path, rev="HEAD") == expected
+    repo.write({".mailmap": None})
+    assert scan(repo.path) == expected

@@ -128,3 +128,9 @@ def test_a_settings_files_top_is_for_rankings_only(repo):
     repo.commit("Start", {"a.c": F, "b.c": F, ".defectscan.toml": "top = 1"})
     assert len(run_json(repo.path)["functions"]) == 1
     assert len(run_json("metrics", repo.path)["functions"]) == 2
+
+
+def test_an_exclude_pattern_does_not_bring_a_subfolders_tests_back(repo):
+    python = "def f():\n    return 1\n"
+    repo.commit("Start", dict.fromkeys(["src/a.py", "src/tests/b.py", "src/vendor/c.py"], python))
+    assert ranked(repo.path / "src", exclude=["*.c"]) == ["src/a.py"]

@@ -1,0 +1,109 @@
+"""The change under review, and what its base says of the files that it touches."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from defectscan.config import SETTINGS_FILES, SHARED_SETTINGS_FILE, table_in
+from defectscan.errors import ConfigError, UnreadableSourceError
+from defectscan.records.history import Patch
+from defectscan.records.tree import Tree, TreeFile
+from defectscan.repository import patches
+from defectscan.repository.checkout import Repository
+from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
+from defectscan.snapshot.markers import sign_in
+from defectscan.snapshot.scope import ANY_SOURCE, Scope
+
+_PATHSPEC = (*ANY_SOURCE, *(f"*{name}" for name in (*GIT_FILES, *SETTINGS_FILES)))
+
+
+@dataclass(frozen=True)
+class Change:
+    base: str | None  # None before a repository's first commit
+    patches: tuple[Patch, ...]  # of all source files, git's own files, and settings files
+    edited_rules: tuple[str, ...] = ()  # the changed files that say how a change is judged
+
+    @cached_property
+    def new_paths(self) -> set[str]:
+        return {patch.new_path for patch in self.patches if patch.new_path}
+
+    def base_git_files(self, tree: Tree) -> list[TreeFile]:
+        """The tree's git files, with the change undone. A first commit brings its own."""
+        if self.base is None:
+            return list(tree.git_files)
+        edited = {patch.new_path for patch in self.patches if patch.old_blob or not patch.old_path}
+        moved = {p.new_path: p.old_path for p in self.patches if p.old_path and not p.old_blob}
+        return [
+            *(
+                TreeFile(moved.get(file.path) or file.path, file.blob, file.location)
+                for file in tree.git_files
+                if file.path not in edited
+            ),
+            *(
+                TreeFile(patch.old_path, patch.old_blob)
+                for patch in self.patches
+                if patch.old_blob and patch.old_path and patch.old_path.endswith(GIT_FILES)
+            ),
+        ]
+
+    def ranked_at_base(self, repository: Repository, scope: Scope) -> set[str]:
+        """The new paths of the changed files that were ranked before, and so stay under review."""
+        ranked = set()
+        with repository.blob_reader() as read:
+            for patch in self.patches:
+                if patch.old_path and patch.new_path and patch.text and patch.old_path in scope:
+                    with suppress(UnreadableSourceError):
+                        if not sign_in(patch.old_path, read(patch.old_blob)):
+                            ranked.add(patch.new_path)
+        return ranked
+
+
+def patches_to(
+    repository: Repository, base: str | None, tree: Tree, commit: str | None, staged: bool
+) -> tuple[Patch, ...]:
+    """From a commit, or from nothing, to a tree: that of `commit`, of the index, or on disk."""
+    if base and commit:
+        found = patches.between_commits(repository.git, base, commit, _PATHSPEC)
+    else:
+        found = patches.uncommitted(repository.git, base, _PATHSPEC, staged=staged)
+    return (*found, *(Patch(None, path, "", "", b"") for path in tree.untracked))
+
+
+def read_change(
+    repository: Repository, base: str | None, tree: Tree, commit: str | None, staged: bool
+) -> Change:
+    found = patches_to(repository, base, tree, commit, staged)
+    # An untracked settings file, which has no hunks, is the user's own and applies.
+    edited = (
+        patch.path
+        for patch in (found if base else ())
+        if (patch.text or patch.old_path) and _edits_rules(repository, patch)
+    )
+    return Change(base, found, tuple(edited))
+
+
+def _edits_rules(repository: Repository, patch: Patch) -> bool:
+    paths = [path for path in (patch.old_path, patch.new_path) if path]
+    if any(path.endswith(ATTRIBUTES_FILE) for path in paths):
+        return b"linguist-" in patch.text or not patch.text
+    if all(path.endswith(SHARED_SETTINGS_FILE) for path in paths):
+        return _edits_our_table(repository, patch)
+    return any(path.endswith((*GIT_FILES, *SETTINGS_FILES)) for path in paths)
+
+
+def _edits_our_table(repository: Repository, patch: Patch) -> bool:
+    """pyproject.toml mostly changes for other tools' sake."""
+    sides = []
+    with repository.blob_reader() as read:
+        for path, blob in ((patch.old_path, patch.old_blob), (patch.new_path, patch.new_blob)):
+            try:
+                sides.append(read(blob) if path and blob else b"")
+            except UnreadableSourceError:  # git has no blob for an unstaged edit
+                file = repository.root / patch.path
+                sides.append(file.read_bytes() if file.is_file() else b"")
+    before, after = sides
+    try:
+        return table_in(Path(patch.path), before) != table_in(Path(patch.path), after)
+    except ConfigError:
+        return True

@@ -1,0 +1,79 @@
+"""Lets the commit hook skip most of history and all of training, without changing its result.
+
+In a long history, `--staged` always takes its model from a checkpoint, which is a commit that
+depends on HEAD alone. A scan of that commit is stored under a key of all that it depends on, and
+the few later commits are applied on every run. So a warm run and a cold one do the same sums.
+"""
+
+from itertools import islice
+from pathlib import Path
+
+from msgspec import structs
+
+from defectscan.cache import digest
+from defectscan.history.timeline import build_timeline
+from defectscan.pipeline.history import scope_key
+from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.scan import Checkpoint, Resumption, run_scan
+from defectscan.pipeline.target import Target
+from defectscan.records.dates import DAY
+from defectscan.records.labels import Tracker
+from defectscan.records.settings import Settings
+from defectscan.repository import log
+from defectscan.repository.checkout import Repository
+
+_KIND = "checkpoint"
+_WEEK = 7 * DAY
+# A model from longer ago than this is too old, and a shorter history is quick to learn from anyway.
+_LONGEST_GAP = 90 * DAY
+_FEWEST_COMMITS = 1000
+# These settings change what is shown, and not what is learned.
+_OF_DISPLAY = ("level", "order", "top", "fail_above", "jobs")
+_OF_FILES = ("prior", "issues")  # the key holds their contents instead
+
+
+def checkpoint_commit(repository: Repository, head: str) -> str | None:
+    """The main line's last commit before the week of `head` began, if that was not long ago."""
+    mainline = log.walk(repository.git, "--first-parent", head)
+    now = next(mainline).time
+    earlier = next((node for node in mainline if node.time < now - now % _WEEK), None)
+    return earlier.id if earlier and now - earlier.time <= _LONGEST_GAP else None
+
+
+def history_key(target: Target, repository: Repository, tracker: Tracker | None) -> str:
+    """Covers all that is learned from the history up to a commit, but for that commit's id."""
+    settings, usual = target.settings, Settings()
+    ignored = {name: getattr(usual, name) for name in (*_OF_DISPLAY, *_OF_FILES)}
+    prior = Path(settings.prior or "")
+    return digest(
+        ascii(structs.replace(settings, **ignored)),
+        prior.read_bytes() if prior.is_file() else settings.prior,
+        tracker and (tracker.issues, tracker.homes),
+        scope_key(target),
+        sorted(target.git_files.ignored_commits),
+        target.git_files.mailmap,
+        log.graph_edits(repository.git),
+    )
+
+
+def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumption | None:
+    """The checkpoint and the commits since, or None if the scan is to read all of history."""
+    repository, head, settings = target.repository, target.commit, target.settings
+    # Other engines' scores, and people's judgements, belong to the very code that is scanned.
+    if not (repository and head) or settings.model != "rocus" or settings.labels:
+        return None
+    if (commit := checkpoint_commit(repository, head)) is None:
+        return None
+    key = digest(commit, history_key(target, repository, tracker))
+    checkpoint = runtime.cache.get(_KIND, key, Checkpoint)
+    if checkpoint is None:
+        if not any(islice(log.walk(repository.git, commit), _FEWEST_COMMITS, None)):
+            return None
+        scan = run_scan(target.at(commit), runtime, tracker)
+        checkpoint = scan.checkpoint
+        if scan.is_whole:
+            runtime.cache.put(_KIND, key, checkpoint)
+    if checkpoint.depth != "full":  # today's table may call for another of the prior's models
+        return None
+    since = build_timeline(log.walk(repository.git, head, f"^{commit}"), settings.history_years)
+    return Resumption(checkpoint, structs.replace(since, pauses=checkpoint.pauses + since.pauses))
