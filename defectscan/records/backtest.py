@@ -50,6 +50,21 @@ class FileResult(Struct, frozen=True):
     calibration: tuple[CalibrationBand, ...]
 
 
+class FolderForecast(Struct, frozen=True):
+    """How one way of forecasting each folder's fixes did, over all the dates."""
+
+    name: str
+    predicted: float  # fixes in all
+    error: float  # the folders' absolute errors, summed, as a share of the observed fixes
+    misplaced: float  # the share of the forecast that lay in the wrong folder, whatever its total
+
+
+class FolderResult(Struct, frozen=True):
+    folders: int  # with functions, at the latest date
+    observed: int  # fixes in all
+    forecasts: tuple[FolderForecast, ...]  # "defectscan" first
+
+
 class Backtest(Struct, frozen=True, kw_only=True):
     """With too few fixes to tell, only the verdict and perhaps the trials are filled."""
 
@@ -63,6 +78,7 @@ class Backtest(Struct, frozen=True, kw_only=True):
     calibration: tuple[CalibrationBand, ...] = ()  # top 1%, top 10%, all
     reliability: tuple[CalibrationBand, ...] = ()  # disjoint bands of rising score, to plot
     files: FileResult | None = None
+    folders: FolderResult | None = None
     trained_prior: bool = False  # this repository helped to train the prior
     verdict: str
     warnings: tuple[str, ...] = ()

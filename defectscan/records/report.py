@@ -2,8 +2,10 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
+from defectscan.records.components import FailedRepository, Folder, Owner, ScannedRepository
+from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
 from defectscan.records.source import Exclusion, Metrics, Skip
 
 SCHEMA_VERSION = 1
@@ -37,7 +39,13 @@ class RankedFile(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True
     reasons: tuple[str, ...]
     fix_count: int  # past fixes within the history that was read
     fixes: tuple[PastFix, ...]  # the newest few of them
+    fixes_last_year: int = 0
     change: Movement | None = None
+    # Unset without --coverage, and None where the coverage reports say nothing of it.
+    coverage: Coverage | UnsetType | None = UNSET
+    untested_fixes: float | None = None  # expected within a year, in lines that no test runs
+    owners: tuple[str, ...] = ()  # of a file, by CODEOWNERS
+    project: str | None = None  # if several repositories are ranked together
 
 
 class RankedFunction(RankedFile, frozen=True, gc=False, kw_only=True, omit_defaults=True):
@@ -63,7 +71,7 @@ class Plan(Struct, frozen=True):
     budget_lines: int
     lines: int
     share_of_lines: float
-    share_of_fixes: float  # expected
+    share_of_fixes: float  # expected; in the order `untested`, of those that no test runs
 
 
 class Gate(Struct, frozen=True):
@@ -95,6 +103,13 @@ class Report(Struct, frozen=True, kw_only=True):
     excluded: tuple[Exclusion, ...] = ()  # for a change, and with --list-excluded
     functions: tuple[RankedFunction, ...]
     files: tuple[RankedFile, ...]
+    expected_fixes: float = 0  # in all functions, within a year; 0 for a change
+    coverage: CoverageSummary | None = None
+    untested_lines: tuple[UntestedLines, ...] = ()  # that a change adds, riskiest first
+    folders: tuple[Folder, ...] = ()
+    owners: tuple[Owner, ...] = ()
+    repositories: tuple[ScannedRepository, ...] = ()  # if several are ranked together
+    failures: tuple[FailedRepository, ...] = ()
     skipped: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()
 
