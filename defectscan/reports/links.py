@@ -41,7 +41,11 @@ class Links:
         self.line_anchor = self._layout.line
 
     def file(self, path: str, line: int | None = None) -> str | None:
-        page = self._revision and self._page(self._layout.file, f"{self._revision}/{path}")
+        """In the scanned code."""
+        return self._revision and self.file_in(self._revision, path, line)
+
+    def file_in(self, commit: str, path: str, line: int | None = None) -> str | None:
+        page = self._page(self._layout.file, f"{commit}/{path}")
         return f"{page}{self.line_anchor}{line}" if page and line else page
 
     def commit(self, commit: str) -> str | None:

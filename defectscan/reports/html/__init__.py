@@ -1,1 +1,1 @@
-"""Pages that work offline: each is one file, with everything in assets/ that it needs inlined."""
+"""Pages that work offline: each is one file, with its styles and scripts inlined."""

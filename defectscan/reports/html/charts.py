@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from math import ceil
 
+from markupsafe import Markup, escape
+
 from defectscan.records.backtest import CalibrationBand, RuleResult
-from defectscan.reports.html.document import text
 
 _WIDTH, _HEIGHT = 480, 370
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 460, 12, 322
@@ -33,13 +34,13 @@ class _Plot:
     def dot(self, across: float, up: float, title: str) -> None:
         self._shapes.append(
             f'<circle cx="{self._x(across)}" cy="{self._y(up)}" r="5">'
-            f"<title>{text(title)}</title></circle>"
+            f"<title>{escape(title)}</title></circle>"
         )
 
-    def svg(self, description: str) -> str:
-        return (
+    def svg(self, description: str) -> Markup:
+        return Markup(
             f'<svg class="plot" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" '
-            f'aria-label="{text(description)}">{"".join(self._shapes)}</svg>'
+            f'aria-label="{escape(description)}">{"".join(self._shapes)}</svg>'
         )
 
     def _grid(self, share: float) -> str:
@@ -57,7 +58,7 @@ class _Plot:
         return round(_BOTTOM - (_BOTTOM - _TOP) * share / self._limit, 1)
 
 
-def fixes_found(rules: Sequence[RuleResult]) -> str:
+def fixes_found(rules: Sequence[RuleResult]) -> Markup:
     plot = _Plot(1, "Lines read, in ranked order", "Fixes found")
     series = [(f"series series-{index}", rule) for index, rule in enumerate(rules)]
     for kind, rule in reversed(series):  # so that the first is drawn on top
@@ -67,7 +68,7 @@ def fixes_found(rules: Sequence[RuleResult]) -> str:
     return plot.svg(f"Fixes found against lines read. In 10% of lines: {found}.") + _legend(keys)
 
 
-def calibration(bands: Sequence[CalibrationBand]) -> str:
+def calibration(bands: Sequence[CalibrationBand]) -> Markup:
     highest = max(max(band.predicted, band.observed) for band in bands)
     plot = _Plot(highest, "Mean score", "Share that was fixed")
     plot.line(((band.predicted, band.observed) for band in bands), "series series-0")
@@ -81,10 +82,10 @@ def calibration(bands: Sequence[CalibrationBand]) -> str:
     return plot.svg(f"Calibration. {'; '.join(titles)}.") + _legend(keys)
 
 
-def _legend(keys: Iterable[tuple[str, str]]) -> str:
+def _legend(keys: Iterable[tuple[str, str]]) -> Markup:
     items = "".join(
         f'<li><svg viewBox="0 0 30 8" aria-hidden="true"><path class="{kind}" d="M0 4H30"/></svg>'
-        f"{text(name)}</li>"
+        f"{escape(name)}</li>"
         for kind, name in keys
     )
-    return f'<ul class="keys">{items}</ul>'
+    return Markup(f'<ul class="keys">{items}</ul>')

@@ -1,54 +1,59 @@
-"""The frame that both pages share."""
+"""Fills in a page's template, and inlines what the page needs."""
 
+import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
-from html import escape
 from importlib.resources import files
-from string import Template
 
-from defectscan.reports.wording import SHORT_COMMIT, printable
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from defectscan.reports import risk_wording, unfixed_wording, wording
 from defectscan.version import VERSION
 
 
-def text(words: str) -> str:
-    return escape(printable(words))
-
-
-def asset(name: str) -> str:
-    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
-
-
-def paragraphs(sentences: Iterable[str | None], kind: str) -> str:
-    return "".join(f'<p class="{kind}">{text(words)}</p>\n' for words in sentences if words)
-
-
 def document(
-    *,
-    project: str,
-    revision: str | None,
-    revision_url: str | None = None,
-    subject: str,
-    body: str,
-    styles: Sequence[str],
-    scripts: Sequence[str] = (),
+    name: str, *, styles: Sequence[str], scripts: Sequence[str] = (), **context: object
 ) -> bytes:
-    style = "\n".join(map(asset, ("base.css", *styles)))
-    script = "\n".join(map(asset, ("theme.js", *scripts)))
-    commit = f"<code>{text(revision[:SHORT_COMMIT])}</code>" if revision else ""
-    page = Template(asset("document.html")).substitute(
-        # The browser runs nothing but these, and fetches nothing, whatever a repository holds.
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
-        version=VERSION,
-        project=text(project),
-        revision=f'<a href="{escape(revision_url)}">{commit}</a>' if revision_url else commit,
-        subject=text(subject),
-        style=style,
-        body=body,
-        script=script,
-    )
-    return page.encode()
+    """The page from the template with that name. Each needs a `report` and a `headline`."""
+    style = _joined("styles/{}.css", ("base", *styles))
+    script = _joined("scripts/{}.js", ("theme", *scripts))
+    # The browser runs nothing but these, and fetches nothing, whatever a repository holds.
+    policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}"
+    template = _TEMPLATES.get_template(f"{name}.html")
+    return template.render(context, style=style, script=script, policy=policy).encode()
+
+
+def _joined(pattern: str, names: Sequence[str]) -> Markup:
+    folder = files(__package__)
+    return Markup("\n".join((folder / pattern.format(name)).read_text("utf-8") for name in names))
 
 
 def _hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _printable(value: object) -> object:
+    """Escaping keeps users' text from being markup, and this keeps it from being invisible."""
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return wording.printable(str(value)) if is_text else value
+
+
+def _breakable(name: str) -> Markup:
+    """A name or path that may wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[/_.:])(?=[^\W_])", wording.printable(name)))
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    finalize=_printable,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals.update(
+    version=VERSION, wording=wording, risk_wording=risk_wording, unfixed_wording=unfixed_wording
+)
+_TEMPLATES.filters.update(breakable=_breakable)

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const figure = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
-const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+const counted = (number, noun, plural = `${noun}s`) => `${figure(number)} ${number === 1 ? noun : plural}`;
 
 /** An element from "tag.class.class". Children that are null or false are left out. */
 function make(selector, ...children) {
@@ -22,9 +22,10 @@ function link(classes, label, url) {
   return Object.assign(make(`a${classes}`, label), { href: url, target: "_blank" });
 }
 
-/** A long name that may wrap between its words rather than inside one. */
+/** A name or path that wraps between its parts if it can, and else between their words. */
 function breakable(name) {
-  return name.split(/(?<=[_./]|::)(?!_)/).flatMap((word) => [word, make("wbr")]);
+  const words = (part) => part.split(/(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr")]);
+  return make("span", ...name.split(/(?<=\/|::)|(?<=\.)(?=\w{4})/).map((part) => make("span.part", ...words(part))));
 }
 
 /** Sets an attribute, or removes it if the value is false. */

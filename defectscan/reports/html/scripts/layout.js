@@ -41,6 +41,6 @@ function inset({ x, y, width, height }, margin, top = margin) {
   return { x: x + margin, y: y + top, width: width - 2 * margin, height: height - margin - top };
 }
 
-function covers(cell, x, y) {
+function covers(cell, { x, y }) {
   return x >= cell.x && x < cell.x + cell.width && y >= cell.y && y < cell.y + cell.height;
 }

@@ -1,0 +1,36 @@
+// What ranking_data.py sends, as objects.
+
+const data = JSON.parse(byId("data").textContent);
+const phrases = (numbers) => numbers.map((number) => data.phrases[number]);
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+const parentPath = (path) => path.slice(0, Math.max(path.lastIndexOf("/"), 0));
+const isWithin = (path, folder) => !folder || path === folder || path.startsWith(`${folder}/`);
+
+/** A function that computes its result once for each key. */
+function cached(compute) {
+  const results = new Map();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key);
+  };
+}
+
+/** A level's modules, in the report's order. */
+const modulesAt = cached((level) => data.rows[level].map((row) => readModule(row, level)));
+
+function readModule(row, level) {
+  const module = Object.fromEntries(data.fields.map((field, index) => [field, row[index]]));
+  const { name, overload, line } = module;
+  const file = data.files[module.file];
+  return Object.assign(module, {
+    level,
+    file,
+    path: file.path,
+    name: name ?? baseName(file.path),
+    // Without a line, so that a link still fits a later report at the same address.
+    id: name ? `${file.path}:${name}${overload ? `~${overload}` : ""}` : file.path,
+    place: line ? `${file.path}:${line}` : file.path,
+    url: file.url && line ? file.url + file.lineAnchor + line : file.url,
+    chance: data.phrases[module.chance],
+  });
+}

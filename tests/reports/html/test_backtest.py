@@ -1,0 +1,25 @@
+import pytest
+
+from tests.reports import samples
+from tests.reports.html.projects import PHONE
+
+
+def test_each_rule_is_plotted_with_its_own_dashes_beside_the_calibration(visit):
+    page = visit(samples.backtest())
+    found = ".card:first-child .plot"
+    assert len(set(page.each(f"{found} .series", "getComputedStyle(element).strokeDasharray"))) == 5
+    [[origin, corner]] = page.each(f"{found} .diagonal", "[...element.points].map(p => p.y)")
+    [tenth] = page.each(f"{found} .series-0", "element.points[10].y")
+    assert (origin - tenth) / (origin - corner) == pytest.approx(0.1**0.55, abs=0.001)
+    assert len(page.texts(".plot circle")) == 6
+
+
+def test_it_fits_a_phone_and_users_text_is_never_markup(visit):
+    page = visit(samples.backtest(project=samples.AWKWARD, verdict=samples.AWKWARD), size=PHONE)
+    assert page.width() <= PHONE[0]
+    assert '<b id="planted">&amp;' in page.text(".verdict")
+    assert page.texts("#planted") == []
+
+
+def test_too_few_fixes_plot_nothing(visit):
+    assert visit(samples.empty_backtest()).text("main") == "Too few fixes to tell."
