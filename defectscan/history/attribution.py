@@ -1,23 +1,24 @@
-"""Works out which functions each edit touched, reading as few revisions as it can."""
+"""Works out which functions each edit touched, parsing as few revisions as it can."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from defectscan.errors import UnreadableSourceError
-from defectscan.history.hunks import FileEdit
+from defectscan.history.hunks import FileEdit, replacements, summarise
+from defectscan.history.revisions import Revision, undo
 from defectscan.history.spans import FunctionSpans, Successors, carry_back, match
 from defectscan.languages import known_language
 from defectscan.languages.interface import Language
-from defectscan.records.history import FileChange, Touch
-from defectscan.records.source import Hunk, Span
+from defectscan.records.history import FileChange, FileSides, Patch, Touch
+from defectscan.records.source import Hunk, Source, Span
 from defectscan.records.tree import Snapshot
 from defectscan.repository.checkout import Repository
 
 FindSpans = Callable[[Language, bytes], Sequence[Span]]
-ReadSpans = Callable[[str, str], FunctionSpans | None]  # from a path and a blob
+ReadBlob = Callable[[str], bytes]  # raises UnreadableSourceError
 
 NO_FUNCTIONS = FunctionSpans([], [], [])
 
@@ -47,56 +48,109 @@ def attribute_chains(
     repository: Repository, find_spans: FindSpans, chains: Sequence[Chain]
 ) -> list[Attributed]:
     with repository.blob_reader() as read_blob:
-
-        def attribute(chain: Chain) -> Attributed:
-            missing = []
-
-            def read_spans(path: str, blob: str) -> FunctionSpans | None:
-                try:
-                    content = read_blob(blob)
-                except UnreadableSourceError:
-                    missing.append(blob)
-                    return None
-                with suppress(UnreadableSourceError):
-                    return FunctionSpans.of(find_spans(known_language(path), content))
-                return None
-
-            return Attributed(attribute_chain(chain, read_spans), whole=not missing)
-
-        return [attribute(chain) for chain in chains]
+        return [attribute_chain(chain, read_blob, find_spans) for chain in chains]
 
 
-def attribute_chain(chain: Chain, read_spans: ReadSpans) -> list[FileChange]:
+def attribute_chain(chain: Chain, read_blob: ReadBlob, find_spans: FindSpans) -> Attributed:
     """An edit's result depends on the newer edits alone, so older ones may be cut off."""
-    known: dict[str, FunctionSpans | None] = dict(chain.known)
-
-    def spans_of(path: str | None, blob: str) -> FunctionSpans | None:
-        if path is None:
-            return NO_FUNCTIONS
-        if blob not in known:
-            known[blob] = read_spans(path, blob)
-        return known[blob]
-
+    file = _FileHistory(known_language(chain.edits[0].path), read_blob, find_spans, chain.known)
+    last_use = {blob: edit for edit in chain.edits for blob in (edit.old_blob, edit.new_blob)}
     changes = []
     for edit in chain.edits:
-        hunks = edit.hunks
-        new = spans_of(edit.new_path, edit.new_blob) if hunks else None
-        carried = None
-        if new and edit.old_path and edit.new_path and edit.old_blob not in known:
-            carried = carry_back(new, hunks)
-        if new and carried:
-            old, successors = carried
-            known[edit.old_blob] = old
-            changes.append(describe(edit, hunks, old, new, successors))
-        elif new and (read := spans_of(edit.old_path, edit.old_blob)):
-            changes.append(describe(edit, hunks, read, new, match(read, new, hunks)))
-        else:
-            changes.append(describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ()))
+        changes.append(file.attribute(edit))
+        for blob in (edit.old_blob, edit.new_blob):
+            if last_use[blob] is edit:
+                file.forget(blob)
+    return Attributed(changes, file.whole)
+
+
+def attribute_patches(
+    patches: Sequence[Patch],
+    read_blob: ReadBlob,
+    before: Mapping[str, Source],
+    after: Mapping[str, Source],
+) -> list[FileChange]:
+    """What a change did, given both of its sides measured. Only old blobs need to be in git."""
+    changes = []
+    for patch in patches:
+        old, new = _spans_in(before, patch.old_path), _spans_in(after, patch.new_path)
+        hunks = _hunks_of(patch, read_blob)
+        changes.append(describe(patch, hunks, old, new, match(old, new, hunks)))
     return changes
 
 
+def _spans_in(sources: Mapping[str, Source], path: str | None) -> FunctionSpans:
+    return FunctionSpans.of(sources[path].functions) if path and path in sources else NO_FUNCTIONS
+
+
+def _hunks_of(patch: Patch, read_blob: ReadBlob) -> list[Hunk]:
+    edit = summarise(patch)
+    if edit.is_modification:
+        with suppress(UnreadableSourceError):
+            old = read_blob(patch.old_blob)
+            new = Revision.of(known_language(patch.path), old, replacements(patch))
+            return undo(new, edit.reversal)[1]
+    return edit.unread_hunks
+
+
+class _FileHistory:
+    """The revisions of one file that are still needed. None stands for an unreadable one."""
+
+    def __init__(
+        self,
+        language: Language,
+        read_blob: ReadBlob,
+        find_spans: FindSpans,
+        known: Mapping[str, FunctionSpans],
+    ) -> None:
+        self._language, self._read_blob, self._find_spans = language, read_blob, find_spans
+        self._revisions: dict[str, Revision | None] = {}
+        self._spans: dict[str, FunctionSpans | None] = dict(known)
+        self.whole = True
+
+    def attribute(self, edit: FileEdit) -> FileChange:
+        carried = None
+        if edit.is_modification and (revision := self._revision(edit.new_blob)):
+            self._revisions[edit.old_blob], hunks = undo(revision, edit.reversal)
+        else:
+            hunks = edit.unread_hunks
+        new = self._spans_of(edit.new_path, edit.new_blob) if hunks else None
+        if new and edit.is_modification and edit.old_blob not in self._spans:
+            carried = carry_back(new, hunks)
+        if new and carried:
+            old, successors = carried
+            self._spans[edit.old_blob] = old
+            return describe(edit, hunks, old, new, successors)
+        if new and (parsed := self._spans_of(edit.old_path, edit.old_blob)):
+            return describe(edit, hunks, parsed, new, match(parsed, new, hunks))
+        return describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ())
+
+    def forget(self, blob: str) -> None:
+        self._revisions.pop(blob, None)
+        self._spans.pop(blob, None)
+
+    def _revision(self, blob: str) -> Revision | None:
+        if blob not in self._revisions:
+            try:
+                self._revisions[blob] = Revision.of(self._language, self._read_blob(blob))
+            except UnreadableSourceError:
+                self._revisions[blob], self.whole = None, False
+        return self._revisions[blob]
+
+    def _spans_of(self, path: str | None, blob: str) -> FunctionSpans | None:
+        if path is None:
+            return NO_FUNCTIONS
+        if blob not in self._spans:
+            self._spans[blob] = None
+            if revision := self._revision(blob):
+                with suppress(UnreadableSourceError):
+                    spans = self._find_spans(self._language, revision.content)
+                    self._spans[blob] = FunctionSpans.of(spans)
+        return self._spans[blob]
+
+
 def describe(
-    edit: FileEdit,
+    edit: FileSides,
     hunks: list[Hunk],
     old: FunctionSpans,
     new: FunctionSpans,

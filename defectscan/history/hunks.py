@@ -1,58 +1,91 @@
-"""Reduces a patch to line numbers, and to what each hunk could do to functions' boundaries.
-
-A hunk is seen without its file. Where it may have moved a boundary, the revision is parsed.
-"""
+"""Reduces a patch to what it takes to rebuild a file's old revision from its new one."""
 
 import re
 import zlib
+from collections.abc import Iterator
 
 import msgspec
+from msgspec import Struct
 
-from defectscan.languages import known_language
 from defectscan.records.history import FileSides, Patch
 from defectscan.records.source import Hunk
+
+
+class Replacement(Struct, frozen=True, gc=False, array_like=True):
+    """Lines `start` to `end - 1` of one revision, and what stands for them in the other."""
+
+    start: int
+    end: int
+    text: bytes
+    size: int  # in lines
 
 
 class FileEdit(FileSides, frozen=True):
     old_blob: str
     new_blob: str
-    packed_hunks: bytes  # packed, since a scan with a warm cache reads few of them
-    fingerprint: int  # equal for equal changes to code
+    packed: bytes  # since a scan with a warm cache unpacks few of them
+    fingerprint: int  # equal for patches that remove and add the same lines
 
     @property
-    def hunks(self) -> list[Hunk]:
-        return _unpack(self.packed_hunks)
+    def is_modification(self) -> bool:
+        """Whether the file exists on both sides, with different contents."""
+        return bool(self.old_path and self.new_path and self.old_blob)
+
+    @property
+    def reversal(self) -> list[Replacement]:
+        """What turns the new revision into the old. Only a modification's has its text."""
+        return _unpack(self.packed)
+
+    @property
+    def unread_hunks(self) -> list[Hunk]:
+        """The hunks, with every line taken for code."""
+        hunks, shift = [], 0
+        for each in self.reversal:
+            old_start = each.start + shift
+            hunks.append(Hunk(old_start, old_start + each.size, each.start, each.end))
+            shift += each.size - (each.end - each.start)
+        return hunks
 
 
-_unpack = msgspec.msgpack.Decoder(list[Hunk]).decode
+_unpack = msgspec.msgpack.Decoder(list[Replacement]).decode
 _RANGES = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 
 
 def summarise(patch: Patch) -> FileEdit:
-    language = known_language(patch.path)
     whole_file = not (patch.old_path and patch.new_path)
-    fingerprint = zlib.crc32((patch.old_blob + patch.new_blob).encode()) if whole_file else 0
-    hunks = []
-    parts = iter(_RANGES.split(patch.text.replace(_NO_NEWLINE, b""))[1:])
-    for old_start, old_size, new_start, new_size, body in zip(*[parts] * 5, strict=True):
-        lines = *_range(old_start, old_size), *_range(new_start, new_size)
-        if whole_file:
-            hunks.append(Hunk(*lines))
-            continue
-        removed, _, added = body.partition(b"\n+")
-        removed, added = removed[2:].replace(b"\n-", b"\n"), added.replace(b"\n+", b"\n")
-        old = language.code_of(removed) if removed else b""
-        new = language.code_of(added) if added else b""
-        hunks.append(language.classify_hunk(lines, old, new, removed, added))
-        if hunks[-1].changes_code:
-            fingerprint = zlib.crc32(b"%s\0%s\0" % (old, new), fingerprint)
-    packed = msgspec.msgpack.encode(hunks)
+    reversal, fingerprint = [], 0
+    for (old_start, old_end), new_range, removed, added in _hunks(patch):
+        text = b"" if whole_file else _unmarked(removed, b"\n-")
+        reversal.append(Replacement(*new_range, text, old_end - old_start))
+        fingerprint = zlib.crc32(added, zlib.crc32(removed, fingerprint))
+    packed = msgspec.msgpack.encode(reversal)
     return FileEdit(
         patch.old_path, patch.new_path, patch.old_blob, patch.new_blob, packed, fingerprint
     )
 
 
+def replacements(patch: Patch) -> list[Replacement]:
+    """What turns the old revision into the new."""
+    return [
+        Replacement(*old_range, _unmarked(added, b"\n+"), new_end - new_start)
+        for old_range, (new_start, new_end), _, added in _hunks(patch)
+    ]
+
+
+def _hunks(patch: Patch) -> Iterator[tuple[tuple[int, int], tuple[int, int], bytes, bytes]]:
+    """Each hunk's old and new range, and its removed and added lines as git marks them."""
+    parts = iter(_RANGES.split(patch.text.removesuffix(b"\n"))[1:])
+    for old_start, old_size, new_start, new_size, body in zip(*[parts] * 5, strict=True):
+        removed, mark, added = body.partition(b"\n+")
+        yield _range(old_start, old_size), _range(new_start, new_size), removed, mark + added
+
+
 def _range(start: bytes, size: bytes | None) -> tuple[int, int]:
     first, count = int(start), int(size or 1)
     return (first, first + count) if count else (first + 1, first + 1)
+
+
+def _unmarked(lines: bytes, mark: bytes) -> bytes:
+    lines = lines.removesuffix(_NO_NEWLINE) if lines.endswith(_NO_NEWLINE) else lines + b"\n"
+    return lines.replace(mark, b"\n")[1:]

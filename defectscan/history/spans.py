@@ -1,8 +1,8 @@
 """Where a revision's functions lie, and how that follows from the next revision and the diff."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from defectscan.records.history import function_keys
@@ -88,29 +88,30 @@ def _born(new: FunctionSpans, hunks: list[Hunk]) -> set[int] | None:
     return None if any(braces.values()) else born
 
 
-def lines_before(lines: Iterable[int], hunks: list[Hunk], *, last: bool = False) -> list[int]:
+def lines_before(lines: list[int], hunks: list[Hunk], *, last: bool = False) -> list[int]:
     """Where lines of the new revision were in the old.
 
     A replaced line keeps its distance from its hunk's start, or from its end if it is a `last`.
     """
-    hunk_starts = [hunk.new_start for hunk in hunks]
-    found = []
-    for line in lines:
-        passed = bisect_right(hunk_starts, line)
-        if passed:
-            hunk = hunks[passed - 1]
-            if line >= hunk.new_end:
-                line += hunk.old_end - hunk.new_end
-            elif last:
-                line = max(
-                    line + hunk.old_end - hunk.new_end, min(hunk.old_start, hunk.old_end - 1)
-                )
+    rising = sorted(lines)
+    found: list[int] = []
+    shift = 0
+    for hunk in hunks:
+        if hunk.old_end - hunk.new_end == shift:
+            continue
+        first, past = bisect_left(rising, hunk.new_start), bisect_left(rising, hunk.new_end)
+        found += [line + shift for line in rising[len(found) : first]]
+        shift_above, shift = shift, hunk.old_end - hunk.new_end
+        for line in rising[first:past]:
+            if last:
+                found.append(max(line + shift, min(hunk.old_start, hunk.old_end - 1)))
             else:
-                line = min(
-                    line + hunk.old_start - hunk.new_start, max(hunk.old_start, hunk.old_end - 1)
-                )
-        found.append(line)
-    return found
+                found.append(min(line + shift_above, max(hunk.old_start, hunk.old_end - 1)))
+    rest = rising[len(found) :]
+    found += [line + shift for line in rest] if shift else rest
+    if rising == lines:
+        return found
+    return list(map(dict(zip(rising, found, strict=True)).__getitem__, lines))
 
 
 def match(old: FunctionSpans, new: FunctionSpans, hunks: list[Hunk]) -> Successors:
@@ -144,8 +145,8 @@ def _resemblances(
     for hunk in hunks:
         if hunk.changes_code:
             rewritten.update(dict(old.overlaps(hunk.old_start, hunk.old_end)))
-    starts = lines_before((new.starts[index] for index in candidates), hunks)
-    ends = lines_before((new.ends[index] for index in candidates), hunks, last=True)
+    starts = lines_before([new.starts[index] for index in candidates], hunks)
+    ends = lines_before([new.ends[index] for index in candidates], hunks, last=True)
     for after, start, end in zip(candidates, starts, ends, strict=True):
         for before, shared in old.overlaps(start, end + 1):
             kept = min(shared, old.size(before) - rewritten[before])

@@ -1,12 +1,12 @@
 """What the rest of the program needs from a language."""
 
-import re
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Protocol
 
 from defectscan.languages.kinds import Kind
+from defectscan.languages.lexer import Lexer
 from defectscan.languages.structure import ParsedFile
-from defectscan.records.source import Hunk, Source, Span, Token
+from defectscan.records.source import Hunk, Source, Span
 
 HunkLines = tuple[int, int, int, int]  # the first four fields of a Hunk
 
@@ -22,7 +22,7 @@ class ReferenceTool(Protocol):
         """Why the tool may have missed functions, given what the built-in extractor found."""
 
 
-class Language(ABC):
+class Language(Lexer):
     name: str
     suffixes: tuple[str, ...]
     # Verbose patterns for file names, where this language has conventions of its own.
@@ -31,7 +31,6 @@ class Language(ABC):
     # The tokens whose kind their first byte does not tell. Any other mark is Kind.OTHER.
     vocabulary: dict[bytes, Kind]
     string_prefix: bytes  # a pattern for what may stand before an opening quote
-    token_pattern: re.Pattern[bytes]  # matches comments too, but captures only tokens
 
     @abstractmethod
     def parse(self, text: bytes) -> ParsedFile:
@@ -41,21 +40,5 @@ class Language(ABC):
     def reference_tool(self) -> ReferenceTool: ...
 
     @abstractmethod
-    def code_of(self, fragment: bytes) -> bytes:
-        """Tokens joined by spaces: equal for fragments that differ only in comments and layout."""
-
-    @abstractmethod
-    def classify_hunk(
-        self, lines: HunkLines, old: bytes, new: bytes, removed: bytes, added: bytes
-    ) -> Hunk:
-        """What a hunk may do to functions. `old` and `new` are the `code_of` its two sides."""
-
-    def tokens(self, text: bytes) -> list[Token]:
-        """The text without its comments, docstrings and layout."""
-        tokens, line, counted = [], 1, 0
-        for found in self.token_pattern.finditer(text):
-            if found[1] and not found[1].isspace():
-                line += text.count(b"\n", counted, found.start(1))
-                counted = found.start(1)
-                tokens.append(Token(found[1], line))
-        return tokens
+    def classify_hunk(self, lines: HunkLines, old: bytes, new: bytes) -> Hunk:
+        """What a hunk may do to functions, from the `code_of` its two sides, which differ."""

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from defectscan.history.attribution import NO_FUNCTIONS, describe
-from defectscan.history.hunks import summarise
-from defectscan.history.spans import FunctionSpans, match
+from defectscan.history.attribution import attribute_patches
 from defectscan.languages import language_of
 from defectscan.pipeline.measurement import start_measuring
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
-from defectscan.records.history import FileChange, Patch
+from defectscan.records.history import FileChange
 from defectscan.records.source import Source
 from defectscan.records.tree import Snapshot, Tree, TreeFile
 
@@ -36,14 +34,6 @@ def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) 
         for patch in patches
         if patch.old_path and patch.new_path in code.sources and not patch.text
     }
-    return Diff(tuple(_change(patch, replaced, code.sources) for patch in patches), replaced)
-
-
-def _change(patch: Patch, before: dict[str, Source], after: dict[str, Source]) -> FileChange:
-    edit = summarise(patch)
-    old, new, hunks = _spans(before, patch.old_path), _spans(after, patch.new_path), edit.hunks
-    return describe(edit, hunks, old, new, match(old, new, hunks))
-
-
-def _spans(sources: dict[str, Source], path: str | None) -> FunctionSpans:
-    return FunctionSpans.of(sources[path].functions) if path in sources else NO_FUNCTIONS
+    with target.repository.blob_reader() as read_blob:
+        changes = attribute_patches(patches, read_blob, replaced, code.sources)
+    return Diff(tuple(changes), replaced)

@@ -1,6 +1,7 @@
 """C and C++. One grammar serves both, since a `.h` file may be either."""
 
-from defectscan.languages.c import hunks, lexer
+from defectscan.languages.c import hunks
+from defectscan.languages.c.lexer import CLexer
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
 from defectscan.languages.structure import ParsedFile
@@ -29,15 +30,13 @@ _CPP_WORDS = {
 }
 
 
-class _C(Language):
+class _C(CLexer, Language):
     name = "c"
     suffixes: tuple[str, ...] = (".c",)
     test_files = r"test\.(?:c|cc|cpp) | conftest\.[^.]+"
     generated_files = r"moc_.*\.cpp"
     vocabulary = vocabulary(_C_WORDS)
     string_prefix = rb"(?:u8|[LuU])?R?"
-    token_pattern = lexer.TOKEN
-    code_of = staticmethod(lexer.code_of)
     classify_hunk = staticmethod(hunks.classify)
     has_classes = False
 

@@ -12,14 +12,14 @@ _SCOPE = re.compile(rb"(?:class|namespace|struct) (?:\w++ ){0,3}?\w++(?= [:{]|\Z
 _SHAPE = re.compile(
     rb"[{}]|\b\w++(?= \(| : :| < )|operator \S++|\# (?:if|el|end)|" + _SCOPE.pattern
 )
+_DISABLED = b"# if 0"
 _BLOCK_OPENING = re.compile(rb"(?<![^;{}])[^;{}]*+\{")
 _CONTROL = re.compile(rb"(?<!\# )\b(?:if|for|while|switch|catch) (?:constexpr )?\(")
 
 
-def classify(lines: HunkLines, old: bytes, new: bytes, removed: bytes, added: bytes) -> Hunk:
-    # A lone `/*` or `*/` that comes or goes switches the code beside it off or on.
-    if old == new and (removed + added).strip() not in (b"/*", b"*/"):
-        return Hunk(*lines, changes_code=False, reshapes=False)
+def classify(lines: HunkLines, old: bytes, new: bytes) -> Hunk:
+    if _DISABLED in old or _DISABLED in new:
+        return Hunk(*lines, defines=True)
     # Marks are compared first, since they settle most hunks far faster than the patterns.
     old_marks, new_marks = old.translate(None, _NOT_MARKS), new.translate(None, _NOT_MARKS)
     may_open_scope = b"class " in old or b"namespace " in old or b"struct " in old

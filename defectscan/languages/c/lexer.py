@@ -1,30 +1,49 @@
 """Tells code from comments in C and C++."""
 
 import re
+from collections.abc import Sequence
 
-from defectscan.languages.fragments import FLAGS, PARTS, is_inside_prose
+from defectscan.languages.lexer import WORD_OR_MARK, Lexer
 
-TOKEN = re.compile(rb"\s*+ (?: //[^\n]*+ | /\*.*?(?:\*/|\Z) | (%(token)s) | \Z )" % PARTS, FLAGS)
-# Two signs of a block comment that began above: a `*/` that closes nothing, and leading stars.
-_UP_TO_COMMENT_END = re.compile(
-    rb"""(?> [^/*"]++ | "[^"\n]*+" | " | /(?![/*]) | (?<=:)// | \*(?!/) )*+ \*/(?!\*)""", FLAGS
-)
-_STARRED_LINES = re.compile(rb"(?> \s*+ \*++ (?: [ \t] [^\n]*+ (?<![;{}\\]) )? $ )++", FLAGS)
-# What sets such lines apart from the rest of a product, such as `* (b + c)`.
-_PROSE = re.compile(rb"\w[,.:]?[ ]++\w | [.:]$ | [@\\]\w | \A[\s*]*+\Z", FLAGS)
+# Quantifiers are possessive and closing delimiters optional, so no text is scanned twice.
+PARTS = {
+    b"line_comment": rb"// [^\n]*+ (?> (?<=\\)\n [^\n]*+ )*+",
+    b"block_comment": rb"/\* [^*]*+ (?> \*(?!/) [^*]*+ )*+ (?>\*/)?+",
+    b"raw_string": rb"""
+        " (?<=R") (?: (?<!\w..) | (?<=\b[LuU]R") | (?<=\bu8R") )
+        (?P<fence> [^\s()\\]{0,16}+ ) \( .*? (?: \)(?P=fence)" | \Z )""",
+    b"string": rb'" [^"\\\n]*+ (?> \\. [^"\\\n]*+ )*+ "?+',
+    b"character": rb"""
+        ' (?: (?<![0-9A-Fa-f]') | (?<=\bu8') | (?<=\bcase') )   # not the separator in 1'000
+        (?> [^'\\\n] | \\[^\n] ){1,32}+ '
+        """,
+}
+_COMMENT = rb"%(line_comment)s | %(block_comment)s" % PARTS
+_LITERAL = rb"%(raw_string)s | %(string)s | %(character)s" % PARTS
+_COMMENT_OR_LITERAL = re.compile(rb"%s | %s" % (_COMMENT, _LITERAL), re.VERBOSE | re.DOTALL)
 
 
-def code_of(fragment: bytes) -> bytes:
-    fragment = fragment.replace(b"\r\n", b"\n")
-    if is_inside_prose(fragment):
-        return b""
-    start = _comment_end(fragment) if b"*" in fragment else 0
-    return b" ".join(filter(None, TOKEN.findall(fragment, start)))
+class CLexer(Lexer):
+    token_pattern = re.compile(
+        rb"\s*+ (?: %s | (%s | %s) | \Z )" % (_COMMENT, _LITERAL, WORD_OR_MARK),
+        re.VERBOSE | re.DOTALL,
+    )
+
+    def _following_contexts(self, text: bytes) -> list[bytes]:
+        contexts: list[bytes] = []
+        counted = 0
+        for found in _COMMENT_OR_LITERAL.finditer(text):
+            if inside := found[0].count(b"\n"):
+                contexts += [b""] * text.count(b"\n", counted, found.start())
+                contexts += [_opening(found)] * inside
+                counted = found.end()
+        return contexts + [b""] * text.count(b"\n", counted)
+
+    def _prepared(self, text: bytes, contexts: Sequence[bytes]) -> bytes:
+        return contexts[0] + text
 
 
-def _comment_end(fragment: bytes) -> int:
-    """Where the block comment that the fragment starts in ends, or 0."""
-    if b"*/" in fragment and (comment := _UP_TO_COMMENT_END.match(fragment)):
-        return comment.end()
-    starred = _STARRED_LINES.match(fragment)
-    return starred.end() if starred and _PROSE.search(starred[0]) else 0
+def _opening(found: re.Match[bytes]) -> bytes:
+    if found["fence"] is not None:
+        return b'R"%s(' % found["fence"]
+    return b'"' if found[0].startswith(b'"') else found[0][:2]

@@ -3,29 +3,20 @@
 import re
 
 from defectscan.languages import masks
+from defectscan.languages.c.lexer import PARTS
 from defectscan.languages.c.preprocessor import CONDITIONAL, hide_unread_arms
 from defectscan.languages.structure import Doubts
 
-# Quantifiers are possessive and closing delimiters optional, so no text is scanned twice.
-_PARTS = {
-    b"block_comment": rb"/\* [^*]*+ (?> \*(?!/) [^*]*+ )*+ (?>\*/)?+",
-    b"string": rb'" [^"\\\n]*+ (?> \\. [^"\\\n]*+ )*+ "?+',
-    b"character": rb"' (?> [^'\\\n] | \\. ){1,32}+ '",
-}
 _MASKED = re.compile(
     rb"""
       // [^\n]*+ (?> (?: (?<=\\)\n | \s*+// ) [^\n]*+ )*+    # a run of line comments
     | %(block_comment)s
-    | " (?<=R") (?: (?<!\w..) | (?<=\b[LuU]R") | (?<=\bu8R") )
-        (?P<fence> [^\s()\\]{0,16}+ ) \( .*? (?: \)(?P=fence)" | \Z )    # a raw string
-    | %(string)s
-    | ' (?: (?<![0-9A-Fa-f]') | (?<=\bu8') | (?<=\bcase') )   # not the separator in 1'000
-        (?> [^'\\\n] | \\. ){1,32}+ '
+    | %(raw_string)s | %(string)s | %(character)s
     | \# (?> [^\n/"'\\]++ | \\. | %(string)s | %(character)s | ' | /(?![/*])
            | %(block_comment)s (?=[ \t]*+[^\s/])
          )*+                                                  # a directive, to its last comment
     """
-    % _PARTS,
+    % PARTS,
     re.VERBOSE | re.DOTALL,
 )
 _SLASH, _HASH = b"/#"

@@ -2,7 +2,8 @@
 
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
-from defectscan.languages.python import hunks, lexer
+from defectscan.languages.python import hunks
+from defectscan.languages.python.lexer import PythonLexer
 from defectscan.languages.structure import ParsedFile
 
 _WORDS = {
@@ -18,15 +19,13 @@ _WORDS = {
 }
 
 
-class _Python(Language):
+class _Python(PythonLexer, Language):
     name = "python"
     suffixes = (".py", ".pyw")
     test_files = r"(?:conftest|noxfile)\.pyw?"
     generated_files = r".*_pb2(?:_grpc)?\.py"
     vocabulary = vocabulary(_WORDS)
     string_prefix = rb"(?i:[bfrtu]{1,2})"
-    token_pattern = lexer.TOKEN
-    code_of = staticmethod(lexer.code_of)
     classify_hunk = staticmethod(hunks.classify)
 
     def parse(self, text: bytes) -> ParsedFile:

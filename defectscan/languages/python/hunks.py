@@ -3,22 +3,27 @@
 import re
 
 from defectscan.languages.interface import HunkLines
+from defectscan.languages.lexer import INDENT
 from defectscan.records.source import Hunk
 
-_DEFINITION = re.compile(rb"(?:\s\s++)?\b(?:async )?(?:def|class) \S++")
-_INDENT = re.compile(rb"^([ \t]*+)[^\s#]", re.MULTILINE)
+# These read the output of `code_of`.
+_DEFINITION = re.compile(rb"%s\s*+(?:async )?(def|class) (\S++)" % INDENT)
+_INDENTATION = re.compile(rb"%s([ \t]*) " % INDENT)
+_DECORATOR = re.compile(rb"%s\s*+@" % INDENT)
 
 
-def classify(lines: HunkLines, old: bytes, new: bytes, removed: bytes, added: bytes) -> Hunk:
-    if old == new:
-        return Hunk(*lines, changes_code=False, reshapes=False)
+def classify(lines: HunkLines, old: bytes, new: bytes) -> Hunk:
     old_heads, new_heads = _DEFINITION.findall(old), _DEFINITION.findall(new)
-    old_indents, new_indents = _INDENT.findall(removed), _INDENT.findall(added)
-    same_decorators = old.count(b"@") == new.count(b"@")
+    old_indents, new_indents = _INDENTATION.findall(old), _INDENTATION.findall(new)
+    decorators = len(_DECORATOR.findall(old))
+    same_decorators = decorators == len(_DECORATOR.findall(new))
     if old and new and old_heads == new_heads and old_indents == new_indents and same_decorators:
         return Hunk(*lines, reshapes=False)
-    indented = any(old_indents)
-    leaves_block = indented and not all(old_indents)
-    new_class = any(head.lstrip().startswith(b"class") for head in new_heads)
+    starts_midway = bool(old) and not old.startswith(INDENT)
+    continues_above = starts_midway or any(old_indents)
+    leaves_block = continues_above and not all(old_indents)
+    new_class = any(keyword == b"class" for keyword, _ in new_heads)
     defines = bool(old_heads) or leaves_block or new_class
-    return Hunk(*lines, defines=defines, continues_above=indented, begins_below=b"@" in old)
+    return Hunk(
+        *lines, defines=defines, continues_above=continues_above, begins_below=decorators > 0
+    )

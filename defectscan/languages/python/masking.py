@@ -4,17 +4,10 @@ import re
 from functools import cache
 
 from defectscan.languages import masks
+from defectscan.languages.python.lexer import STRING
 from defectscan.languages.structure import Doubts
 
-# Quantifiers are possessive and closing quotes optional, so no text is scanned twice.
-_STRINGS = b"|".join(
-    rb"""
-      QQQ [^Q\\]*+ (?> (?: \\. | Q(?!QQ) ) [^Q\\]*+ )*+ (?>QQQ)?+
-    | Q [^Q\\\n]*+ (?> \\. [^Q\\\n]*+ )*+ Q?+
-    """.replace(b"Q", quote)
-    for quote in (b'"', b"'")
-)
-COMMENT_OR_STRING = re.compile(rb"\#[^\n]*+ |" + _STRINGS, re.VERBOSE | re.DOTALL)
+_COMMENT_OR_STRING = re.compile(rb"\#[^\n]*+ |" + STRING, re.VERBOSE | re.DOTALL)
 _AFTER_FORMAT_PREFIX = re.compile(
     rb"(?i)(?<=\b[ft])|(?P<raw>(?<=\b[ft]r)|(?<=\br[ft]))"  # t-strings have fields too
 )
@@ -30,7 +23,7 @@ class _UnclosedError(Exception):
 def mask(text: bytes, doubts: Doubts) -> bytes:
     masker = _Masker(text, doubts)
     position = 0
-    while found := COMMENT_OR_STRING.search(text, position):
+    while found := _COMMENT_OR_STRING.search(text, position):
         position = masker.hide(found)
     return bytes(masker.code).replace(b"\\\n", b"  ")
 
@@ -117,7 +110,7 @@ class _Masker:
                 depth += 1
             elif depth and mark[0] in b")]}":
                 depth -= 1
-            elif found := COMMENT_OR_STRING.match(self._text, mark.start()):
+            elif found := _COMMENT_OR_STRING.match(self._text, mark.start()):
                 position = self.hide(found, nesting)
             elif not depth:
                 return mark.start()

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from defectscan.languages.c import C
@@ -9,10 +11,6 @@ from defectscan.languages.python import PYTHON
     [
         (C, b"if(a){x=-1;}\n", b"\tif (a) {\r\n  x = -1; /* why\n not */ } // so\r\n"),
         (C, b"#define A(x) \\\n", b"#define A(x)    \\\n"),
-        (C, b"", b" * Frees the list, and\n *\n * it's gone.\n"),
-        (C, b"", b" * @param size\n"),
-        (C, b"", b" *\n"),
-        (C, b"int a;\n", b"   see http://example.org, it's old */\nint a;\n"),
         (C, b"int a;\n", b"int a;\n/* The comment goes\n * on below\n"),
         (C, b"f(char *, int);\n", b"f(char */*name*/, int);\n"),
         (PYTHON, b"    x = f(a,b)\n", b"\n  # why\n    x = f( a, b )  # it's so\r\n"),
@@ -44,8 +42,6 @@ def test_comments_and_layout_make_no_difference(language, old, new):
         (PYTHON, b"x = '#a'\n", b"x = '#b'\n"),
         (PYTHON, b'x = """a\n# b"""\n', b'x = """a\n# c"""\n'),
         (PYTHON, b'run(\n    """a"""\n)\n', b'run(\n    """b"""\n)\n'),
-        (PYTHON, b'    """\n    return 1\n', b'    """\n    return 2\n'),
-        (PYTHON, b'  """\n  a = 1\ndef f():\n  """\n', b'  """\n  a = 2\ndef f():\n  """\n'),
     ],
 )
 def test_a_change_to_code_is_a_difference(language, old, new):
@@ -63,3 +59,20 @@ def test_tokens_have_their_lines_and_leave_comments_out(language, text, expected
     assert [(token.line, token.text) for token in language.tokens(text)] == [
         (line, token) for line, tokens in expected.items() for token in tokens.split(b"|")
     ]
+
+
+PIECES = [
+    *rb"""( ) [ ] { } " ' /* */ // \ # * / R"x( )x" R"( )" r f a 1 = def""".split(),
+    *(b'"""', b"'''", b" ", b"def ", b"\\\n", b"\r\n", *[b"\n"] * 6),
+]
+
+
+@pytest.mark.parametrize("language", [C, PYTHON])
+def test_reading_on_from_any_line_equals_reading_the_whole(language):
+    random = Random(0)
+    for _ in range(2000):
+        text = b"".join(random.choices(PIECES, k=25))
+        lines, whole = text.splitlines(keepends=True), language.contexts(text)
+        assert len(whole) == text.count(b"\n") + 1
+        at = random.randrange(len(whole))
+        assert language.contexts(b"".join(lines[at:]), whole[at]) == whole[at:], text
