@@ -49,6 +49,9 @@ def print_means(results: Sequence[Backtest]) -> None:
     print(f"files: auc {auc:.3f}, by size {size_auc:.3f}")
     print_calibration("functions", [result.calibration for result in results])
     print_calibration("files", [file.calibration for file in files])
+    for forecasts in zip(*(r.folders.forecasts for r in results if r.folders), strict=True):
+        error, misplaced = mean(f.error for f in forecasts), mean(f.misplaced for f in forecasts)
+        print(f"folders, {forecasts[0].name}: error {error:.3f}, misplaced {misplaced:.3f}")
 
 
 def print_calibration(level: str, tables: Sequence[Sequence[CalibrationBand]]) -> None:

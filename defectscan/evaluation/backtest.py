@@ -11,6 +11,7 @@ from msgspec.structs import replace as amended
 
 from defectscan.cache import Cache
 from defectscan.evaluation.calibration import disjoint_bands, top_bands
+from defectscan.evaluation.folders import folder_result
 from defectscan.evaluation.outcome import MEASURES
 from defectscan.evaluation.trials import OURS, SIZE, Replay, replay_dates
 from defectscan.models.prior import load_prior
@@ -60,6 +61,7 @@ def backtest(target: Target, runtime: Runtime) -> Backtest:
         calibration=top_bands(ours),
         reliability=disjoint_bands(ours),
         files=FileResult(file_auc, size_auc, top_bands([f[OURS] for f in files])),
+        folders=folder_result([date.folders for date in dates]),
         verdict=verdict_on(measures),
     )
 

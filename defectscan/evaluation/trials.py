@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from msgspec import structs
 
+from defectscan.evaluation.folders import FolderFixes, by_folder
 from defectscan.evaluation.outcome import Outcome
 from defectscan.history.timeline import positions_at
 from defectscan.pipeline.dataset import labelled_snapshots
@@ -22,6 +23,7 @@ from defectscan.records.labels import Tracker
 
 OURS = "defectscan"
 SIZE = "size"
+LAST_YEAR = "as many as last year"
 MOST_DATES = 3
 _SHORTEST_HORIZON = 30 * DAY
 
@@ -35,6 +37,7 @@ class Replay:
     paths: list[str]
     file_of_function: Ints
     files: dict[str, Outcome]
+    folders: FolderFixes
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,14 @@ def replay_dates(target: Target, runtime: Runtime) -> Replays:
         kept = covered[then.file_of_function]
         rules = dict(_rules(then.functions, period.function_fixes, kept, horizon))
         files = dict(_rules(then.files, period.file_fixes, covered, horizon))
-        dates.append(Replay(commit, rules, paths, then.file_of_function[kept], files))
+        file_of_function = then.file_of_function[kept]
+        forecasts = {
+            OURS: expected_fixes(rules[OURS].scores),
+            # With a horizon under a year, no more history than that lies before the date.
+            LAST_YEAR: then.functions.table.facts.fixes_last_year[kept],
+        }
+        folders = by_folder([paths[at] for at in file_of_function], forecasts, rules[OURS].fixes)
+        dates.append(Replay(commit, rules, paths, file_of_function, files, folders))
     return Replays(horizon, dates, warnings)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from defectscan.records.backtest import Backtest, CalibrationBand, Estimate
+from defectscan.records.backtest import Backtest, CalibrationBand, Estimate, FolderResult
 from defectscan.reports.wording import SHORT_COMMIT, counted
 
 Table = list[tuple[str, ...]]
@@ -11,6 +11,10 @@ LEGEND = (
     "Top 20: how many of the first 20 functions were fixed. AUC: the chance that a fixed function "
     "outranks one that was not. Found: the share of fixes within that share of the lines, which "
     "defectscan reads in order of density. Brackets hold 95% intervals."
+)
+FOLDERS_LEGEND = (
+    "Error: the folders' misses, summed, as a share of the observed fixes. Misplaced: the share "
+    "of the forecast that lay in the wrong folder, whatever its total. Lower is better."
 )
 
 
@@ -71,6 +75,21 @@ def files_note(backtest: Backtest) -> str | None:
     if (files := backtest.files) is None:
         return None
     return f"Files: AUC {files.auc:.2f}, against {files.size_auc:.2f} for sorting them by size."
+
+
+def folders(result: FolderResult) -> Table:
+    rows = [
+        (
+            forecast.name,
+            f"{forecast.predicted:,.0f}",
+            f"{result.observed:,}",
+            f"{forecast.error:.0%}",
+            f"{forecast.misplaced:.0%}",
+        )
+        for forecast in result.forecasts
+    ]
+    title = f"Fixes in {counted(result.folders, 'folder')}"
+    return [(title, "Predicted", "Observed", "Error", "Misplaced"), *rows]
 
 
 def _interval(estimate: Estimate, scale: int, spec: str, unit: str = "") -> str:

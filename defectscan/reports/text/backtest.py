@@ -23,6 +23,10 @@ def render(backtest: Backtest, view: View) -> bytes:
         page.table(tables.calibration("file", backtest.files.calibration))
     page.gap()
     page.say(tables.files_note(backtest))
+    if backtest.folders:
+        page.table(tables.folders(backtest.folders), bold_row=1)
+        page.gap()
+        page.say(tables.FOLDERS_LEGEND, DIM)
     page.gap()
     page.say(tables.prior_note(backtest), YELLOW)
     page.say(backtest.verdict, BOLD)
