@@ -1,7 +1,9 @@
 """What the rest of the program needs from a language."""
 
+import re
 from abc import abstractmethod
-from typing import Protocol
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
 
 from defectscan.languages.kinds import Kind
 from defectscan.languages.lexer import Lexer
@@ -22,12 +24,23 @@ class ReferenceTool(Protocol):
         """Why the tool may have missed functions, given what the built-in extractor found."""
 
 
+class Conventions(NamedTuple):
+    """What tells a language's tests, generated files and bundled libraries from product code."""
+
+    # Verbose patterns for file names, where this language has customs of its own.
+    test_files: str
+    generated_files: str
+    imports: re.Pattern[bytes]  # captures what a line imports, if it may be the project's
+    imported_name: Callable[[str], str]  # the file or folder that an import names
+    test_framework: re.Pattern[bytes]  # an import of one
+    test_case: re.Pattern[bytes]
+    test_program: re.Pattern[bytes]  # the file runs on its own, as tests without a framework do
+
+
 class Language(Lexer):
     name: str
     suffixes: tuple[str, ...]
-    # Verbose patterns for file names, where this language has conventions of its own.
-    test_files: str
-    generated_files: str
+    conventions: Conventions
     # The tokens whose kind their first byte does not tell. Any other mark is Kind.OTHER.
     vocabulary: dict[bytes, Kind]
     string_prefix: bytes  # a pattern for what may stand before an opening quote

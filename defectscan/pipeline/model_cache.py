@@ -16,28 +16,17 @@ from defectscan.pipeline.history import scope_key
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Checkpoint, Resumption, run_scan
 from defectscan.pipeline.target import Target
-from defectscan.records.dates import DAY
 from defectscan.records.labels import Tracker
 from defectscan.records.settings import Settings
 from defectscan.repository import log
 from defectscan.repository.checkout import Repository
 
 _KIND = "checkpoint"
-_WEEK = 7 * DAY
-# A model from longer ago than this is too old, and a shorter history is quick to learn from anyway.
-_LONGEST_GAP = 90 * DAY
+# A shorter history is quick to learn from anyway.
 _FEWEST_COMMITS = 1000
 # These settings change what is shown, and not what is learned.
 _OF_DISPLAY = ("level", "order", "top", "fail_above", "jobs")
 _OF_FILES = ("prior", "issues")  # the key holds their contents instead
-
-
-def checkpoint_commit(repository: Repository, head: str) -> str | None:
-    """The main line's last commit before the week of `head` began, if that was not long ago."""
-    mainline = log.walk(repository.git, "--first-parent", head)
-    now = next(mainline).time
-    earlier = next((node for node in mainline if node.time < now - now % _WEEK), None)
-    return earlier.id if earlier and now - earlier.time <= _LONGEST_GAP else None
 
 
 def history_key(target: Target, repository: Repository, tracker: Tracker | None) -> str:
@@ -62,7 +51,7 @@ def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumpt
     # Other engines' scores, and people's judgements, belong to the very code that is scanned.
     if not (repository and head) or settings.model != "rocus" or settings.labels:
         return None
-    if (commit := checkpoint_commit(repository, head)) is None:
+    if (commit := log.checkpoint_commit(repository.git, head)) is None:
         return None
     key = digest(commit, history_key(target, repository, tracker))
     checkpoint = runtime.cache.get(_KIND, key, Checkpoint)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from defectscan.cache import Cache
-from defectscan.pipeline.target import Target
+from defectscan.pipeline.target import Target, cache_of
 from defectscan.workers import Workers
 
 Progress = Callable[[str], None]
@@ -30,6 +30,5 @@ class Pending(Generic[Result]):
 
 @contextmanager
 def open_runtime(target: Target, progress: Progress = lambda status: None) -> Iterator[Runtime]:
-    store = Cache.of(target.root) if target.settings.cache else Cache()
     with Workers(target.settings.jobs) as workers:
-        yield Runtime(store, workers, progress)
+        yield Runtime(cache_of(target.root, target.settings), workers, progress)

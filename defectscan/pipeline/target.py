@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 from os import PathLike, fsencode
 from pathlib import Path
 
+from defectscan.cache import Cache
 from defectscan.config import Find, chosen_settings, load_settings, on_disk
 from defectscan.errors import ConfigError, RepositoryError
 from defectscan.languages import language_of
 from defectscan.pipeline.change import Change, patches_to, read_change
+from defectscan.pipeline.selection import scope_at_commit, scope_of_tree
 from defectscan.records.history import Patch
 from defectscan.records.settings import Settings
 from defectscan.records.tree import Tree, readable_path
+from defectscan.repository import log
 from defectscan.repository.checkout import Repository
 from defectscan.repository.process import GitMissingError
 from defectscan.snapshot import listing
@@ -147,9 +150,15 @@ def locate(request: Request) -> Target:
     git_files = read_git_files(
         repository, change.base_git_files(tree) if change else tree.git_files
     )
-    scope = Scope(settings.include, settings.exclude, git_files.attributes).naming(
-        named, tree.paths
-    )
+    scope = Scope(settings.include, settings.exclude, git_files.attributes)
+    cache = cache_of(root, settings)
+    if repository and change and change.base:
+        # The hook has no time to weigh the evidence at every commit.
+        checkpoint = log.checkpoint_commit(repository.git, change.base) if request.staged else None
+        scope = scope_at_commit(scope, repository, checkpoint or change.base, cache)
+    elif request.needs_history:
+        scope = scope_of_tree(scope, repository, commit, tree, cache)
+    scope = scope.naming(named, tree.paths)
     kept = change.ranked_at_base(repository, scope) if change and repository else set()
     return Target(
         root=root,
@@ -166,6 +175,10 @@ def locate(request: Request) -> Target:
         scope=scope,
         change=change,
     )
+
+
+def cache_of(root: Path, settings: Settings) -> Cache:
+    return Cache.of(root) if settings.cache else Cache()
 
 
 def _needed(repository: Repository | None, purpose: str, why_not: str) -> Repository:

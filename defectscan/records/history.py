@@ -37,6 +37,11 @@ class CommitNode(Struct, frozen=True, gc=False):
     time: int
 
 
+class CommitPaths(Struct, frozen=True, array_like=True):
+    subject: str
+    paths: list[str]  # all that it changed
+
+
 class FileSides(Struct, frozen=True, gc=False, array_like=True):
     """A file before and after a change. A path is None on the side where it does not exist."""
 

@@ -23,6 +23,8 @@ class TreeFile(Struct, frozen=True, gc=False, array_like=True):
 class Tree(Struct, frozen=True):
     sources: tuple[TreeFile, ...]  # in order of path
     git_files: tuple[TreeFile, ...] = ()  # such as .gitattributes
+    licences: tuple[TreeFile, ...] = ()
+    others: tuple[str, ...] = ()  # the paths of all files that are none of those
     skipped: tuple[Skip, ...] = ()
     conflicts: tuple[str, ...] = ()
     submodules: tuple[str, ...] = ()  # and other nested repositories
@@ -44,6 +46,13 @@ class Tree(Struct, frozen=True):
         skipped = tuple(skip for skip in self.skipped if wanted(skip.path))
         submodules = tuple(filter(wanted, self.submodules))
         return replace(self, sources=sources, skipped=skipped, submodules=submodules)
+
+
+class FolderVerdicts(Struct, frozen=True):
+    """What the evidence in folders says, where their names do not tell."""
+
+    own: tuple[str, ...] = ()  # named like vendored code, but the project's own
+    left_out: tuple[Exclusion, ...] = ()  # each path ends in `/`
 
 
 class Reading(Struct, frozen=True, gc=False, array_like=True):

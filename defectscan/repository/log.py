@@ -3,8 +3,13 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from defectscan.records.history import CommitNode
-from defectscan.repository.process import Git
+from defectscan.records.dates import DAY
+from defectscan.records.history import CommitNode, CommitPaths
+from defectscan.records.tree import readable_path
+from defectscan.repository.process import Git, GitFailedError
+
+_WEEK = 7 * DAY
+_OLDEST_CHECKPOINT = 90 * DAY
 
 
 def walk(git: Git, *revisions: str) -> Iterator[CommitNode]:
@@ -12,6 +17,14 @@ def walk(git: Git, *revisions: str) -> Iterator[CommitNode]:
     for line in git.lines("rev-list", "--timestamp", "--parents", *revisions, "--"):
         time, commit, *parents = line.decode().split()
         yield CommitNode(commit, tuple(parents), int(time))
+
+
+def checkpoint_commit(git: Git, head: str) -> str | None:
+    """The main line's last commit before the week of `head` began, if that was not long ago."""
+    mainline = walk(git, "--first-parent", head)
+    now = next(mainline).time
+    earlier = next((node for node in mainline if node.time < now - now % _WEEK), None)
+    return earlier.id if earlier and now - earlier.time <= _OLDEST_CHECKPOINT else None
 
 
 def graph_edits(git: Git) -> list[bytes]:
@@ -22,6 +35,18 @@ def graph_edits(git: Git) -> list[bytes]:
     ).splitlines()
     paths = (git.folder / os.fsdecode(name) for name in (shallow, grafts))
     return [*(path.read_bytes() if path.is_file() else b"" for path in paths), *replacements]
+
+
+def recent_commits(git: Git, commit: str, count: int) -> list[CommitPaths]:
+    """The newest that are not merges. A clone that lacks their trees gives none."""
+    listing = ("diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--format=%x00%x00%s")
+    try:
+        commits = git.run("rev-list", "--no-merges", f"--max-count={count}", commit, "--")
+        output = readable_path(git.run(*listing, "--encoding=UTF-8", stdin=commits))
+    except GitFailedError:
+        return []
+    entries = (entry.partition("\0\n") for entry in output.split("\0\0"))
+    return [CommitPaths(subject, paths.split("\0")) for subject, _, paths in entries if paths]
 
 
 def roots(git: Git, commit: str) -> list[str]:

@@ -12,6 +12,7 @@ from defectscan.languages import language_of
 from defectscan.records.source import Skip
 from defectscan.records.tree import Tree, TreeFile, readable_path
 from defectscan.repository.checkout import SUBMODULE_MODE, SYMLINK_MODE, ListedPath, Repository
+from defectscan.snapshot.conventions import LICENCE_FILE
 
 ATTRIBUTES_FILE = ".gitattributes"
 IGNORED_REVISIONS_FILE = ".git-blame-ignore-revs"
@@ -75,7 +76,7 @@ def _walk(root: bytes, unreadable: list[OSError]) -> Iterator[ListedPath]:
 def _tree(listing: Iterable[ListedPath], root: Path | None) -> Tree:
     """With a root, contents come from the disk wherever the checkout holds them."""
     files: dict[str, TreeFile | Skip | None] = {}
-    submodules, conflicts = [], set()
+    submodules, conflicts, licences, others = [], set(), [], []
     disk = _Disk(root) if root else None
     for listed in listing:
         path = readable_path(listed.path)
@@ -85,11 +86,17 @@ def _tree(listing: Iterable[ListedPath], root: Path | None) -> Tree:
             if listed.conflicted:
                 conflicts.add(path)
             files[path] = disk.find(path, listed) if disk else _stored(path, listed)
+        elif LICENCE_FILE.fullmatch(path.rpartition("/")[2]):
+            licences.append(disk.find(path, listed) if disk else _stored(path, listed))
+        else:
+            others.append(path)
     found = [file for _, file in sorted(files.items()) if file]
     readable = [file for file in found if isinstance(file, TreeFile)]
     return Tree(
         sources=tuple(file for file in readable if language_of(file.path)),
         git_files=tuple(file for file in readable if not language_of(file.path)),
+        licences=tuple(file for file in licences if isinstance(file, TreeFile)),
+        others=tuple(others),
         skipped=tuple(file for file in found if isinstance(file, Skip) and language_of(file.path)),
         conflicts=tuple(sorted(conflicts)),
         submodules=tuple(submodules),

@@ -2,33 +2,83 @@
 
 import re
 
+from defectscan.languages import known_language
 from defectscan.records.source import Exclusion
+from defectscan.snapshot.conventions import HINTS_AT_TESTS
 
-_HEADER_BYTES = 2000
-_OPENING_COMMENTS = re.compile(
-    rb'(?>\s++|\xef\xbb\xbf|/\*.*?(?:\*/|\Z)|(?://|#)[^\n]*+|""".*?(?:"""|\Z))*+', re.DOTALL
+HEADER_BYTES = 4000
+# The comments that come before any code or #include. A guard or a pragma may stand among them.
+_OPENING = re.compile(
+    rb"""(?: \s++ | \xef\xbb\xbf
+    | \#[ \t]*(?:ifndef|define|pragma|if[ ]!defined|line)\b[^\n]*+
+    | ( /\*.*?(?:\*/|\Z) | [ru]?\"{3}.*?(?:\"{3}|\Z) | (?://|\#(?![ \t]*include\b))[^\n]*+ ) )""",
+    re.VERBOSE | re.DOTALL,
 )
-_SAYS_GENERATED = re.compile(
+_INCLUDE_FOLLOWS = re.compile(rb"[ \t]*\r?\n#[ \t]*include\b")
+_SAYS_THIS_IS_GENERATED = re.compile(
     rb"""@generated\b
-    | \bthis\ (?:file|code|module|header)\ (?:is|was|has\ been)\ (?:auto\w*[- ]?)?generated\b
-    | (?:^|[*\#/"!.:-])[ \t]*+ (?-i:(?=[A-Z]))        # at the start of a sentence
-      (?:(?:auto(?:matically)?|machine)[- ]?generated\b | generated\ (?:automatically|by|from)\b)
-    | \bgenerated\b[^\n]{0,80}\bdo\ not\ (?:edit|modify) | \ba\ bison\ parser,\ made\ by
-    | \blexical\ scanner\ generated\ by""",
-    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+    | \b(?:this|the\ following)\ (?:file|code|module|header|source)\ (?:is|was|has\ been)\s+
+        (?:auto\w*[- ]?|machine[- ])?(?:generated|an\ amalgamation)\b
+    | \bgenerated\b[^;]{0,100}\b(?:do\ not|don't)\ (?:edit|modify|change)
+    | \b(?:do\ not|don't)\ (?:edit|modify)\b[^;]{0,100}\b(?:auto)?generated\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_GENERATORS_BANNER = re.compile(
+    rb"""(?:^|[*\#/"!.:-])[ \t]*+ (?=[A-Z])                           # at the start of a sentence
+      (?i: (?:auto(?:matically)?|machine)[- ]?generated\b
+         | (?:(?:file|code|form(?:\ implementation)?)\ )?generated\ (?:automatically|by|from)\b )
+    | A\ Bison\ parser,\ made\ by | lexical\ scanner\ generated\ by | code\ produced\ by\ gperf
+    | Meta\ object\ code\ from\ reading | Resource\ object\ code | ALWAYS\ GENERATED\ file
+    | loader\ generated\ by\ glad | translated\ by\ f2c | Driver\ template\ for\ the\ LEMON
+    | original\ parser\ id\ follows | file\ generated\ by\ \w+[-_](?:scm|versioning)
+    | \A/\*\[clinic\ input\]\s+preserve""",
+    re.VERBOSE | re.MULTILINE,
+)
+# Parser generators that write no banner give themselves away by their first line.
+_GENERATED_START = re.compile(
+    rb'\s*#(?:line 1 "[^"\n]+\.(?:rl|re|[ly])"|include .tree_sitter/parser)'
 )
 
 
 def sign_in(path: str, content: bytes) -> Exclusion | None:
-    if _says_generated(content):
-        return Exclusion(path, "generated", "its opening comment says that a program wrote it")
+    if _says_generated(content[:HEADER_BYTES]):
+        return Exclusion(path, "generated", "its opening lines say that a program wrote it")
+    if _holds_tests(path, content):
+        return Exclusion(path, "test", "it holds test cases")
     return None
 
 
-def _says_generated(content: bytes) -> bool:
-    start = content[:_HEADER_BYTES]
-    lowered = start.lower()
-    if b"generated" not in lowered and b"bison" not in lowered:
+def _says_generated(header: bytes) -> bool:
+    comments: list[bytes] = []
+    end = 0
+    while found := _OPENING.match(header, end):
+        end = found.end()
+        # A late one-line comment above an #include is about the file that is included.
+        if found[1] and not (
+            comments and b"\n" not in found[1] and _INCLUDE_FOLLOWS.match(header, end)
+        ):
+            comments.append(found[1])
+    opening = b"\n".join(comments)
+    return bool(
+        _GENERATED_START.match(header)
+        or _SAYS_THIS_IS_GENERATED.search(opening)
+        or _GENERATORS_BANNER.search(opening)
+    )
+
+
+def _holds_tests(path: str, content: bytes) -> bool:
+    conventions = known_language(path).conventions
+    framework = conventions.test_framework.search(content, 0, 2 * HEADER_BYTES)
+    name = path.rpartition("/")[2]
+    if "test" in name.lower() and HINTS_AT_TESTS.search(name.partition(".")[0]):
+        if conventions.test_case.search(content):
+            return True
+        # HitTest.cpp is no test, and a Python framework's own modules import it.
+        is_camel_case = name[0].isupper()
+        return is_camel_case and bool(framework or conventions.test_program.search(content))
+    case = framework and conventions.test_case.search(content)
+    if not (framework and case):
         return False
-    opening = _OPENING_COMMENTS.match(start)
-    return bool(opening and _SAYS_GENERATED.search(opening[0]))
+    # Product code may carry tests at its end, so they must make up most of what follows the header.
+    first_import = conventions.imports.search(content) or framework
+    return case.start() - min(first_import.start(), framework.start()) < len(content) - case.start()

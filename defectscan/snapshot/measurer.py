@@ -22,6 +22,7 @@ from defectscan.workers import Workers
 Extract = Callable[[Language, bytes], Source]
 
 _FILES_WORTH_A_WORKER = 24
+_LFS_POINTER = b"version https://git-lfs."
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def _is_read(file: TreeFile, scope: Scope) -> bool:
 
 
 def _key(file: TreeFile) -> str:
-    return f"{known_language(file.path).name} {file.blob or file.path}"
+    """The name is part of it, since it decides the language and is a sign of a test."""
+    return f"{file.path.rpartition('/')[2]} {file.blob or file.path}"
 
 
 def _read(
@@ -78,6 +80,8 @@ def _read(
         for file in files:
             try:
                 content = read(file)
+                if content.startswith(_LFS_POINTER):
+                    raise UnreadableSourceError("a Git LFS pointer stands in for its content")
                 source = extract(known_language(file.path), content)
             except UnreadableSourceError as error:
                 readings.append(Reading(None, str(error)))
@@ -96,7 +100,7 @@ def _snapshot(tree: Tree, scope: Scope, readings: dict[str, Reading]) -> Snapsho
             continue
         reading = readings[_key(file)]
         if reading.sign and not (file.kept or scope.insists_on(file.path, reading.sign.kind)):
-            # Files with the same content share a reading, which names only one of them.
+            # Files with the same name and content share a reading, which names only one of them.
             excluded.append(replace(reading.sign, path=file.path))
         elif reading.source is None:
             skipped.append(Skip(file.path, reading.problem))

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from defectscan.errors import ConfigError
 from defectscan.languages import LANGUAGES, language_of
 from defectscan.records.source import Exclusion, ExclusionKind
+from defectscan.records.tree import FolderVerdicts
 from defectscan.snapshot import conventions
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Scope:
     # A file or folder that counts because the user named it, though by default it would not.
     named: str = ""
     everything: bool = False  # leave nothing out by default
+    folders: FolderVerdicts = field(default_factory=FolderVerdicts)
 
     def __contains__(self, item: object) -> bool:
         path = str(item)
@@ -52,7 +54,7 @@ class Scope:
 
     def naming(self, named: str, paths: Iterable[str]) -> "Scope":
         """Naming product code changes nothing, so its scores are those of a whole scan."""
-        usual = Scope(attributes=self.attributes)
+        usual = Scope(attributes=self.attributes, folders=self.folders)
         inside = (path for path in paths if f"{path}/".startswith(f"{named}/"))
         return replace(self, named=named) if named and not any(p in usual for p in inside) else self
 
@@ -60,9 +62,8 @@ class Scope:
         """Whether no file in it can count."""
         if any(pattern.startswith("!") for pattern in self.exclude):
             return False
-        kind = conventions.kind_of_folder(folder)
         may_come_back = self.everything or self.include or self.named or self.attributes
-        return self._excluded(f"{folder}/") or (kind is not None and not may_come_back)
+        return self._excluded(f"{folder}/") if may_come_back else bool(self.exclusion(f"{folder}/"))
 
     def pathspec(self, paths: Collection[str]) -> tuple[str, ...]:
         """For git: few patterns that cover the source among `paths`. Each one costs git time."""
@@ -80,7 +81,12 @@ class Scope:
             for kind, attribute in _ATTRIBUTES.items()
             if self._attribute(kind, path)
         )
-        signs = (*marked, *conventions.signs_in(path))
+        found = (
+            Exclusion(path, folder.kind, folder.reason)
+            for folder in self.folders.left_out
+            if path.startswith(folder.path)
+        )
+        signs = (*marked, *conventions.signs_in(path, self.folders.own), *found)
         return next((sign for sign in signs if not self.insists_on(path, sign.kind)), None)
 
     def _attribute(self, kind: ExclusionKind, path: str) -> bool | None:

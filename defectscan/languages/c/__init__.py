@@ -1,6 +1,7 @@
 """C and C++. One grammar serves both, since a `.h` file may be either."""
 
 from defectscan.languages.c import hunks
+from defectscan.languages.c.conventions import CONVENTIONS
 from defectscan.languages.c.lexer import CLexer
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
@@ -33,8 +34,7 @@ _CPP_WORDS = {
 class _C(CLexer, Language):
     name = "c"
     suffixes: tuple[str, ...] = (".c",)
-    test_files = r"test\.(?:c|cc|cpp) | conftest\.[^.]+"
-    generated_files = r"moc_.*\.cpp"
+    conventions = CONVENTIONS
     vocabulary = vocabulary(_C_WORDS)
     string_prefix = rb"(?:u8|[LuU])?R?"
     classify_hunk = staticmethod(hunks.classify)

@@ -3,6 +3,7 @@
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
 from defectscan.languages.python import hunks
+from defectscan.languages.python.conventions import CONVENTIONS
 from defectscan.languages.python.lexer import PythonLexer
 from defectscan.languages.structure import ParsedFile
 
@@ -22,8 +23,7 @@ _WORDS = {
 class _Python(PythonLexer, Language):
     name = "python"
     suffixes = (".py", ".pyw")
-    test_files = r"(?:conftest|noxfile)\.pyw?"
-    generated_files = r".*_pb2(?:_grpc)?\.py"
+    conventions = CONVENTIONS
     vocabulary = vocabulary(_WORDS)
     string_prefix = rb"(?i:[bfrtu]{1,2})"
     classify_hunk = staticmethod(hunks.classify)
