@@ -49,6 +49,7 @@ def backtest(target: Target, runtime: Runtime) -> Backtest:
 
     runtime.progress("Resampling")
     measures = _resampled(dates)
+    verdicts = verdicts_on(measures)
     ours, files = [d.rules[OURS] for d in dates], [d.files for d in dates]
     file_auc, size_auc = (
         round(float(np.mean([f[rule].auc(np.ones_like(f[rule].lines)) for f in files])), 4)
@@ -62,7 +63,8 @@ def backtest(target: Target, runtime: Runtime) -> Backtest:
         reliability=disjoint_bands(ours),
         files=FileResult(file_auc, size_auc, top_bands([f[OURS] for f in files])),
         folders=folder_result([date.folders for date in dates]),
-        verdict=verdict_on(measures),
+        verdict=" ".join(verdicts),
+        verdicts=verdicts,
     )
 
 
@@ -127,12 +129,14 @@ def _trial(date: Replay) -> Trial:
     )
 
 
-def verdict_on(measures: dict[str, Floats]) -> str:
-    ours = _estimates(measures[OURS])
-    leads = {
-        rule: _estimates(measures[OURS] - rows)["auc"]
-        for rule, rows in measures.items()
-        if rule != OURS
-    }
-    size_auc = _estimates(measures[SIZE])["auc"]
-    return backtest_verdict.verdict(ours["auc"], size_auc, ours["found10"], leads, SIZE)
+def verdicts_on(measures: dict[str, Floats]) -> tuple[str, ...]:
+    """For each question, against the simple rule that answers it best."""
+    estimates = {rule: _estimates(rows) for rule, rows in measures.items()}
+    rules = [rule for rule in measures if rule != OURS]
+    verdicts = []
+    for measure in backtest_verdict.QUESTIONS:
+        rival = max(rules, key=lambda rule: estimates[rule][measure].value)
+        lead = _estimates(measures[OURS] - measures[rival])[measure]
+        ours, theirs = estimates[OURS][measure].value, estimates[rival][measure].value
+        verdicts.append(backtest_verdict.verdict(measure, ours, rival, theirs, lead))
+    return tuple(verdicts)

@@ -106,6 +106,7 @@ def _rules(
     within_horizon = -np.expm1(-expected_fixes(scored.scores) * horizon / YEAR)
     yield OURS, outcome(within_horizon, density_of(scored.scores, facts.lines))
     yield SIZE, outcome(lines)
+    yield "smallest first", outcome(-lines)
     yield "complexity", outcome(facts.cyclomatic)
     yield "churn x complexity", outcome((facts.changes + 1) * facts.cyclomatic)
     yield "past fixes", outcome(facts.fixes, facts.fixes / lines)

@@ -7,12 +7,14 @@ from operator import attrgetter
 
 import numpy as np
 
-from defectscan.records.arrays import Floats, Ints
+from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.source import Source
 
 # In the training repositories, fixes grow a little more slowly than lines.
 _FIXES_GROW_AS = 0.85
 _MOST_LINES_A_STEP = 5
+_OFTEN_FIXED = 3
+_MOST_USERS_OF_A_NEIGHBOUR = 10
 
 
 def column(items: Sequence[object], field: str) -> Floats:
@@ -104,16 +106,23 @@ class Mentions:
         """Each function's mean, pulled toward zero where it has few rare identifiers."""
         return self.total(per_mention * self._rarity) / (self._total_rarity + 5)
 
-    def nearest_fixed(self, fixes: Floats) -> Ints:
-        """For each function, one fixed at least thrice that shares rare identifiers, or -1."""
-        most_fixed = _best(self.identifier, fixes[self.function], self.function, self._identifiers)
-        other = most_fixed[self.identifier]
-        shared = (other >= 0) & (other != self.function)
-        pairs, pair = np.unique((self.function * self._count + other)[shared], return_inverse=True)
-        function, other = np.divmod(pairs, max(self._count, 1))
-        weight = np.log(np.maximum(fixes[other] - 1, 1))
-        closeness = sums(pair, 1 / self.spread[shared], len(pairs)) * weight
-        return _best(function, closeness, other, self._count)
+    def fixed_neighbours(self, fixes: Floats, is_distinctive: Flags) -> tuple[Ints, Ints]:
+        """For each function, the most often fixed one that it uses, and that uses it; or -1.
+
+        A name counts only if one function has it and few use it, so that the link means something.
+        """
+        is_known = (
+            is_distinctive & (self.namesakes == 1) & (self.users <= _MOST_USERS_OF_A_NEIGHBOUR)
+        )
+        named = np.full(self._identifiers, -1)
+        named[self._name[is_known]] = np.flatnonzero(is_known)
+        used = named[self.identifier]
+        is_link = (used >= 0) & (used != self.function)
+        user, used = self.function[is_link], used[is_link]
+        often = np.where(fixes >= _OFTEN_FIXED, fixes, 0)
+        return _best(user, often[used], used, self._count), _best(
+            used, often[user], user, self._count
+        )
 
     @cached_property
     def namesakes(self) -> Floats:

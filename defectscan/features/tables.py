@@ -1,5 +1,6 @@
 """A snapshot's feature tables."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -9,10 +10,10 @@ from defectscan.features.activity import Activity
 from defectscan.features.catalogue import OF_FUNCTIONS, FeatureDefinition, Inputs, of_files
 from defectscan.records.arrays import Floats
 from defectscan.records.change_log import TrackedSnapshot
-from defectscan.records.features import Facts, FeatureTable, HistoryDepth
-from defectscan.records.source import Function
+from defectscan.records.features import Facts, FeatureTable, FixedNeighbours, HistoryDepth
 
 YOUNG_YEARS = 0.75
+_SEVERAL_WORDS = re.compile(r"[^_]_[^_]|[a-z][A-Z]")
 _FEWEST_COMMITS = 2  # one commit is only the code itself
 
 
@@ -35,12 +36,14 @@ class Features:
         code, activity = self._inputs.code, self._inputs.function
         return self._table(OF_FUNCTIONS, activity, code.metric, code.mentions.users)
 
-    def fixed_relatives(self) -> list[str]:
-        """For each function, the name of a related one that is often fixed, or an empty string."""
+    def fixed_neighbours(self) -> FixedNeighbours:
         code = self._inputs.code
-        nearest = code.mentions.nearest_fixed(self.functions.facts.fixes).tolist()
-        names = [*(_short_name(function) for function in code.functions), ""]
-        return [names[index] for index in nearest]
+        # A name of one word, such as `size`, is as likely to be a variable's or a library's.
+        is_distinctive = [bool(_SEVERAL_WORDS.search(function.name)) for function in code.functions]
+        used, user = code.mentions.fixed_neighbours(
+            self.functions.facts.fixes, np.array(is_distinctive, bool)
+        )
+        return FixedNeighbours(used, user)
 
     def files(self, function_scores: Floats) -> FeatureTable:
         code, activity = self._inputs.code, self._inputs.file
@@ -77,10 +80,3 @@ class Features:
                 past_fixes=activity.events.where(activity.fix),
             ),
         )
-
-
-def _short_name(function: Function) -> str:
-    """A name such as `__init__` or `operator==` means little without its class."""
-    return (
-        function.qualified_name if function.name.startswith(("__", "operator")) else function.name
-    )

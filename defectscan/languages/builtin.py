@@ -1,16 +1,26 @@
 """The default extractor: mask the text, find its functions, then count them all at once."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import repeat
+from textwrap import shorten
 
 import numpy as np
 
+from defectscan.languages import masks
 from defectscan.languages.counting import count_halstead, count_lines, find_owners
 from defectscan.languages.formulas import derive
 from defectscan.languages.interface import Language
+from defectscan.languages.structure import Definition
 from defectscan.languages.text import normalise
 from defectscan.languages.tokens import classify_bytes, tokenizer
 from defectscan.languages.traits import find_traits
 from defectscan.records.source import Constructs, Function, Source, Span
+
+# A list in parentheses, two deep at most, and any `const`. `operator()` has a pair before it.
+_PARAMETERS = re.compile(rb"\((?!\)\s*\()(?>[^()]++|\([^()]*+\))*+\)(?:\s*const\b)?")
+_LONGEST_SIGNATURE = 100
 
 
 def function_spans(language: Language, content: bytes) -> tuple[Span, ...]:
@@ -66,5 +76,23 @@ def extract(language: Language, content: bytes, for_ranking: bool) -> Source:
             else (repeat(Constructs()), repeat(b""))
         ),
         [each.preamble(text) for each in definitions],
+        _signatures(definitions, text, code),
     )
     return Source(whole, tuple(functions), file.doubts.first)
+
+
+def _signatures(definitions: Sequence[Definition], text: bytes, code: bytes) -> Iterator[str]:
+    namesakes = Counter(each.qualified_name for each in definitions)
+    for each in definitions:
+        found = namesakes[each.qualified_name] > 1 and _PARAMETERS.search(
+            code, each.start, each.body
+        )
+        if not found:
+            yield ""
+            continue
+        pairs = zip(text[slice(*found.span())], found[0], strict=True)
+        spelt = bytes(letter for letter, mask in pairs if mask != masks.COMMENT[0])
+        words = " ".join(spelt.decode(errors="replace").split())
+        yield shorten(
+            words.replace("( ", "(").replace(" )", ")"), _LONGEST_SIGNATURE, placeholder="...)"
+        )

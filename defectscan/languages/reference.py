@@ -30,5 +30,9 @@ def _complete(function: Function, twin: Function | None) -> Function:
         return function
     metrics = structs.replace(function.metrics, nesting=twin.metrics.nesting)
     return structs.replace(
-        function, metrics=metrics, constructs=twin.constructs, identifiers=twin.identifiers
+        function,
+        metrics=metrics,
+        constructs=twin.constructs,
+        identifiers=twin.identifiers,
+        signature=twin.signature,
     )

@@ -141,7 +141,7 @@ def score_snapshot(
         functions=functions,
         files=files,
         file_of_function=features.file_of_function,
-        fixed_relatives=features.fixed_relatives(),
+        fixed_neighbours=features.fixed_neighbours(),
     )
 
 

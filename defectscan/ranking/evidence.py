@@ -3,7 +3,7 @@
 import numpy as np
 
 from defectscan.records.arrays import Floats
-from defectscan.records.features import Evidence, FeatureGroup, ScoredTable, Scores
+from defectscan.records.features import Evidence, FeatureGroup, Neighbour, ScoredTable, Scores
 
 _RISKIEST_SHARE = 0.1
 
@@ -47,6 +47,7 @@ class FunctionEvidence(EvidenceTable):
     def __init__(self, scores: Scores) -> None:
         super().__init__(scores.functions)
         self._scores = scores
+        self._functions = [f for each in scores.snapshot.sources.values() for f in each.functions]
         effects, features = scores.functions.effects, scores.functions.table.features
         related = np.array([feature.group == FeatureGroup.RELATED for feature in features])
         of_fixes = related & [feature.of_others_fixes for feature in features]
@@ -60,8 +61,19 @@ class FunctionEvidence(EvidenceTable):
             file_fixes_last_year=files.fixes_last_year.item(file),
             file_changes_last_year=files.changes_last_year.item(file),
             related_by_fixes=self._by_fixes.item(index),
-            fixed_relative=self._scores.fixed_relatives[index],
+            fixed_neighbour=self._neighbour(index),
         )
+
+    def _neighbour(self, index: int) -> Neighbour | None:
+        used, user = (places.item(index) for places in self._scores.fixed_neighbours)
+        other = user if used < 0 else used
+        if other < 0:
+            return None
+        function = self._functions[other]
+        # A name such as `__init__` or `operator==` means little without its class.
+        needs_class = function.name.startswith(("__", "operator"))
+        name = function.qualified_name if needs_class else function.name
+        return Neighbour(name, self._facts.fixes.item(other), is_user=used < 0)
 
 
 class FileEvidence(EvidenceTable):

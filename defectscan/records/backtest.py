@@ -81,4 +81,5 @@ class Backtest(Struct, frozen=True, kw_only=True):
     folders: FolderResult | None = None
     trained_prior: bool = False  # this repository helped to train the prior
     verdict: str
+    verdicts: tuple[str, ...] = ()  # the same, a question at a time
     warnings: tuple[str, ...] = ()

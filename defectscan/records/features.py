@@ -96,6 +96,13 @@ class ScoredTable:
     effects: Floats  # what each feature adds to each module's log-odds
 
 
+class FixedNeighbours(NamedTuple):
+    """For each function, the place of an often-fixed one that it uses, or that uses it; or -1."""
+
+    used: Ints
+    user: Ints
+
+
 @dataclass(frozen=True)
 class Scores:
     """A snapshot's functions and files, scored. Each is known by its place in the snapshot."""
@@ -104,7 +111,13 @@ class Scores:
     functions: ScoredTable
     files: ScoredTable
     file_of_function: Ints
-    fixed_relatives: list[str]  # for each function, the name of a related one that is often fixed
+    fixed_neighbours: FixedNeighbours
+
+
+class Neighbour(NamedTuple):
+    name: str
+    fixes: float
+    is_user: bool  # it uses the function, rather than the other way round
 
 
 class Evidence(NamedTuple):
@@ -127,7 +140,7 @@ class Evidence(NamedTuple):
     file_fixes_last_year: float = 0
     file_changes_last_year: float = 0
     related_by_fixes: bool = False  # related code counts more for its fixes than its changes
-    fixed_relative: str = ""
+    fixed_neighbour: Neighbour | None = None
     # Of a file:
     functions: int = 0
     riskiest_functions: int = 0  # how many are in the riskiest tenth

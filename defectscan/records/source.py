@@ -52,6 +52,7 @@ class Function(Struct, frozen=True, gc=False, array_like=True):
     # The CRC-32 of each distinct identifier in it, as little-endian uint32s in rising order.
     identifiers: bytes
     preamble: int = 0  # lines above `start_line` that hold its decorators or return type
+    signature: str = ""  # its parameters, if another function in the file has its qualified name
 
 
 class Source(Struct, frozen=True, gc=False, array_like=True):

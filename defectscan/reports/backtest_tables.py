@@ -26,7 +26,7 @@ def method(backtest: Backtest) -> str:
 
 
 def prior_note(backtest: Backtest) -> str | None:
-    if not backtest.trained_prior or "prior" in backtest.verdict:
+    if not backtest.trained_prior:
         return None
     return "This repository helped to train the prior, so these figures may flatter it."
 

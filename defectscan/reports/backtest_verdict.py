@@ -1,8 +1,18 @@
 """A backtest's verdict, in words."""
 
+from collections.abc import Callable
+
 from defectscan.records.backtest import Estimate
 
-_CHANCE_IN_10_PERCENT = 0.10
+# By measure: the question that it answers, and how a result reads.
+QUESTIONS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "found10": (
+        "Where is a tenth of the code best read?",
+        lambda share: f"{share:.0%} of the fixes",
+    ),
+    "top20": ("Which 20 functions will be fixed?", lambda share: f"{share * 20:.1f} right"),
+    "auc": ("Which of any two functions will be fixed?", lambda auc: f"AUC {auc:.2f}"),
+}
 
 
 def too_few(fixed: int | None, fewest: int, fewest_at_a_date: int) -> str:
@@ -14,25 +24,11 @@ def too_few(fixed: int | None, fewest: int, fewest_at_a_date: int) -> str:
     )
 
 
-def verdict(
-    auc: Estimate, size_auc: Estimate, found: Estimate, leads: dict[str, Estimate], size: str
-) -> str:
-    """A rule is beaten only if the interval of the lead in AUC lies above zero."""
-    against_size = f"AUC {auc.value:.2f} against {size_auc.value:.2f}"
-    if leads[size].high < 0:
-        verdict = f"No better than sorting by size here; in fact worse ({against_size})."
-    elif leads[size].low <= 0:
-        verdict = f"No better than sorting by size here, within the noise ({against_size})."
-    elif rivals := [rule for rule, lead in leads.items() if lead.low <= 0]:
-        verdict = (
-            f"Better than sorting by size here ({against_size}),"
-            f" but not clearly better than {' or '.join(rivals)}."
-        )
-    else:
-        verdict = (
-            f"Better than sorting by size here ({against_size}), and by AUC than every other rule."
-        )
-    luck = "" if found.low > _CHANCE_IN_10_PERCENT else ", which could be chance"
+def verdict(measure: str, ours: float, rival: str, theirs: float, lead: Estimate) -> str:
+    """The rival is beaten only if the interval of the lead over it lies above zero."""
+    question, reading = QUESTIONS[measure]
+    standing = "Better than" if lead.low > 0 else "Worse than" if lead.high < 0 else "Level with"
     return (
-        f"{verdict} Reading 10% of the lines by density finds {found.value:.0%} of the fixes{luck}."
+        f"{question} {standing} the best simple rule, {rival}:"
+        f" {reading(ours)} against {reading(theirs)}."
     )

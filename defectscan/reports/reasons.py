@@ -51,7 +51,7 @@ def _lowering(group: FeatureGroup, module: Evidence) -> str:
         case FeatureGroup.FILE:
             return "in a low-risk file"
         case FeatureGroup.RELATED:
-            return "related code is quiet"
+            return "code that shares its names is quiet"
         case FeatureGroup.USE:
             return _use(module) or "little used by other code"
         case FeatureGroup.FUNCTIONS:
@@ -104,10 +104,11 @@ def _file(function: Evidence) -> str:
 
 def _related(function: Evidence) -> str:
     if not function.related_by_fixes:
-        return "related code has been changing"
-    if function.fixed_relative:
-        return f"related to often-fixed code such as {function.fixed_relative}"
-    return "related code has had fixes"
+        return "shares names with code that has been changing"
+    if other := function.fixed_neighbour:
+        link = "used by" if other.is_user else "uses"
+        return f"{link} {other.name}, which was fixed {times(other.fixes)}"
+    return "shares names with code that has had fixes"
 
 
 def _use(function: Evidence) -> str:

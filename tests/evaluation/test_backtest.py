@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.synthetic import generate
 from defectscan import scan
-from defectscan.evaluation.backtest import backtest, verdict_on
+from defectscan.evaluation.backtest import backtest, verdicts_on
 from defectscan.evaluation.outcome import Outcome
 from defectscan.models.prior import load_prior
 from tests.repos import Repo, run, run_job
@@ -43,30 +43,34 @@ def test_each_date_is_a_real_scan_of_that_commit_against_the_next_years_fixes(re
 
 
 def test_it_reports_every_rule_with_intervals_and_a_verdict(result):
-    names = ["defectscan", "size", "complexity", "churn x complexity", "past fixes"]
+    names = [
+        "defectscan",
+        "size",
+        "smallest first",
+        "complexity",
+        "churn x complexity",
+        "past fixes",
+    ]
     assert [rule.name for rule in result.rules] == names
     for rule in result.rules:
         assert rule.auc.low < rule.auc.value < rule.auc.high
         assert (rule.curve[0], rule.curve[10], rule.curve[100]) == (0, rule.found10.value, 1)
-    assert result.verdict.startswith("Better than sorting by size")
+    assert len(result.verdicts) == 3
+    assert "Better than the best simple rule" in result.verdicts[0]
     assert not result.trained_prior
     everything = result.calibration[-1]
     assert 1 / 1.5 < everything.predicted / everything.observed < 1.5
 
 
-@pytest.mark.parametrize(
-    ("lead_over_size", "lead_over_rival", "words"),
-    [
-        (0.1, 0.1, "and by AUC than every other rule"),
-        (0.1, 0.001, "but not clearly better than rival"),
-        (0.001, 0.1, "No better than sorting by size here, within the noise"),
-        (-0.1, 0.1, "in fact worse"),
-    ],
-)
-def test_the_verdict_claims_only_what_the_intervals_show(lead_over_size, lead_over_rival, words):
-    ours, size, rival = np.random.default_rng(0).normal(0.7, 0.01, (3, 201, 5))
-    figures = {"defectscan": ours, "size": size - lead_over_size, "rival": rival - lead_over_rival}
-    assert words in verdict_on(figures)
+def test_each_question_gets_its_own_verdict_against_its_own_best_rival():
+    ours, size, smallest = np.random.default_rng(0).normal(0.5, 0.01, (3, 201, 5))
+    # top20, auc, found5, found10, found20
+    size += [0.1, -0.001, 0, -0.4, 0]
+    smallest += [-0.4, -0.3, 0, -0.2, 0]
+    found, top, auc = verdicts_on({"defectscan": ours, "size": size, "smallest": smallest})
+    assert "Better than the best simple rule, smallest" in found
+    assert "Worse than the best simple rule, size" in top
+    assert "Level with the best simple rule, size" in auc
 
 
 def test_a_quiet_repository_has_too_few_fixes_to_tell(tmp_path):

@@ -11,8 +11,8 @@ CONVENTIONS = Conventions(
     imported_name=lambda imported: imported.rpartition("/")[2],
     test_framework=re.compile(
         rb"""^\#[ \t]*include[ \t]*["<] [^">\n]*?
-        (?i: test(?!_prod) | gmock | catch2?[./_] | cppunit | cunit | cmocka | criterion | kunit
-           | \b(?:unity|check|benchmark)\.h )""",
+        (?<!\w) (?: g?test(?!_prod) | gmock | doctest | catch2?[./_] | cppunit | CUnit | cmocka
+           | kunit | criterion | ztest | Qt?Test | CppUTest | (?:unity|check|benchmark)\.h )""",
         re.MULTILINE | re.VERBOSE,
     ),
     test_case=re.compile(

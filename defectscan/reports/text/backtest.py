@@ -29,5 +29,7 @@ def render(backtest: Backtest, view: View) -> bytes:
         page.say(tables.FOLDERS_LEGEND, DIM)
     page.gap()
     page.say(tables.prior_note(backtest), YELLOW)
-    page.say(backtest.verdict, BOLD)
+    for verdict in backtest.verdicts or (backtest.verdict,):
+        page.say(verdict, BOLD)
+        page.gap()
     return page.content()
