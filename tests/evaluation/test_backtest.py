@@ -56,7 +56,10 @@ def test_it_reports_every_rule_with_intervals_and_a_verdict(result):
         assert rule.auc.low < rule.auc.value < rule.auc.high
         assert (rule.curve[0], rule.curve[10], rule.curve[100]) == (0, rule.found10.value, 1)
     assert len(result.verdicts) == 3
-    assert "Better than the best simple rule" in result.verdicts[0]
+    ours, *rules = result.rules
+    rival = max(rules, key=lambda rule: rule.auc.value)
+    against = f"{rival.name}: AUC {ours.auc.value:.2f} against AUC {rival.auc.value:.2f}."
+    assert result.verdicts[2].endswith(against)
     assert not result.trained_prior
     everything = result.calibration[-1]
     assert 1 / 1.5 < everything.predicted / everything.observed < 1.5
