@@ -7,23 +7,25 @@ TYPE_CHECKING = False  # `typing` could still be a file of the scanned project
 if TYPE_CHECKING:
     from typing import Any
 
-    from defectscan.pipeline.api import scan
+    from defectscan.pipeline.api import find_unfixed, scan
 
-__all__ = ["DefectscanError", "scan"]
+__all__ = ["DefectscanError", "find_unfixed", "scan"]
 
 
 def __getattr__(name: str) -> object:
     # Imported on demand, so that `defectscan --version` does not wait for numpy.
-    if name != "scan":
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     with trusted_imports:
         from functools import wraps
 
-        from defectscan.pipeline.api import scan
+        from defectscan.pipeline import api
 
-    @wraps(scan, assigned=("__name__", "__qualname__", "__doc__"))
-    def guarded_scan(*arguments: "Any", **options: "Any") -> object:
+    job = getattr(api, name)
+
+    @wraps(job, assigned=("__name__", "__qualname__", "__doc__"))
+    def guarded(*arguments: "Any", **options: "Any") -> object:
         with trusted_imports:
-            return scan(*arguments, **options)
+            return job(*arguments, **options)
 
-    return globals().setdefault(name, guarded_scan)
+    return globals().setdefault(name, guarded)

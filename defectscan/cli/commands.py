@@ -8,6 +8,7 @@ from defectscan.version import VERSION
 
 _MODULE_OF_COMMAND = {
     "scan": "scan",
+    "unfixed": "unfixed",
     "explain": "inspect",
     "evaluate": "inspect",
     "metrics": "inspect",
@@ -40,5 +41,5 @@ def commands() -> None:
 
     `defectscan PATH` is short for `defectscan scan PATH`; see `defectscan scan --help`.
 
-    Exit status: 0 finished, 1 a --fail-above limit was crossed, 2 failure.
+    Exit status: 0 finished, 1 --fail-above or --fail-on-unfixed failed it, 2 failure.
     """

@@ -30,6 +30,12 @@ LIMIT_CROSSED = 1
     metavar="SCORE",
     help="Exit with status 1 if a score is above this, from 0 to 1.",
 )
+@click.option(
+    "--fail-on-unfixed",
+    is_flag=True,
+    default=None,
+    help="Exit with status 1 if a change undoes a fix, copies its fault or leaves a twin.",
+)
 @options.model
 @options.history
 @options.judged
@@ -52,12 +58,13 @@ def scan(
     from defectscan.pipeline.api import make_report, planning
     from defectscan.pipeline.target import Request
     from defectscan.ranking.budget import Budget
+    from defectscan.reports.unfixed_wording import unfixed_gate_note
     from defectscan.reports.wording import gate_note
 
     allowance = None if budget is None else Budget.parse(budget)
     request = planning(Request(path, rev, diff, staged, options.choices(settings)), allowance)
     report = run(partial(make_report, budget=allowance), request, destinations)
-    if failure := gate_note(report):
+    failures = list(filter(None, (gate_note(report), unfixed_gate_note(report))))
+    for failure in failures:
         tell("Limit crossed", failure)
-        return LIMIT_CROSSED
-    return 0
+    return LIMIT_CROSSED if failures else 0

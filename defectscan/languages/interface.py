@@ -2,13 +2,14 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from defectscan.languages.kinds import Kind
 from defectscan.languages.lexer import Lexer
 from defectscan.languages.structure import ParsedFile
-from defectscan.records.source import Hunk, Source, Span
+from defectscan.records.source import Hunk, Source, Span, Token
+from defectscan.records.statements import Statement
 
 HunkLines = tuple[int, int, int, int]  # the first four fields of a Hunk
 
@@ -55,3 +56,14 @@ class Language(Lexer):
     @abstractmethod
     def classify_hunk(self, lines: HunkLines, old: bytes, new: bytes) -> Hunk:
         """What a hunk may do to functions, from the `code_of` its two sides, which differ."""
+
+    @abstractmethod
+    def split_statements(self, tokens: list[Token]) -> Iterator[Statement]:
+        """The statements that some tokens make up, however they are laid out."""
+
+    @abstractmethod
+    def code_start(self, fragment: bytes) -> int:
+        """Where the comment or string that a fragment seems to start in ends, or 0.
+
+        It is a guess, for hunks whose files would take too long to read for their `contexts`.
+        """

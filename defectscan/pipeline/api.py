@@ -1,5 +1,6 @@
-"""The `scan` job, as the command and Python callers both run it."""
+"""What Python callers run, and the `scan` job as they and the command both run it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike, fspath
 
@@ -11,6 +12,7 @@ from defectscan.pipeline.target import Request, Target, locate
 from defectscan.ranking.budget import Budget, planned
 from defectscan.ranking.gate import gated
 from defectscan.records.report import ModelSummary, Report
+from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import basis
 
 
@@ -28,13 +30,29 @@ def scan(
     `settings` are those of the settings file, with `_` for `-`. The report's fields are those of
     the JSON format. Raises DefectscanError where the command would exit with status 2.
     """
-    choices = {name: _plain(value) for name, value in settings.items() if value is not None}
+    choices = _choices(settings)
     allowance = None if budget is None else Budget.parse(str(budget))
     target = locate(planning(Request(path, rev, diff, staged, choices), allowance))
     with open_runtime(target) as runtime:
         report = make_report(target, runtime, allowance)
     top = target.settings.top
     return structs.replace(report, functions=report.functions[:top], files=report.files[:top])
+
+
+def find_unfixed(
+    path: str | PathLike[str] = ".",
+    *,
+    rev: str | None = None,
+    fixes_from: str | None = None,
+    **settings: object,
+) -> UnfixedReport:
+    """List code that lacks a fix, as `defectscan unfixed` does. The rest is as for `scan`."""
+    from defectscan.pipeline.unfixed import list_unfixed
+
+    target = locate(Request(path, rev, choices=_choices(settings)))
+    with open_runtime(target) as runtime:
+        report = list_unfixed(target, runtime, fixes_from)
+    return structs.replace(report, unfixed=report.unfixed[: target.chosen.top])
 
 
 def planning(request: Request, budget: Budget | None) -> Request:
@@ -79,6 +97,10 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
         files=(),
         warnings=tuple(target.warnings()),
     )
+
+
+def _choices(settings: Mapping[str, object]) -> dict[str, object]:
+    return {name: _plain(value) for name, value in settings.items() if value is not None}
 
 
 def _plain(value: object) -> object:

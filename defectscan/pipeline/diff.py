@@ -12,6 +12,7 @@ from defectscan.pipeline.report import report_without_modules
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan, score_snapshot
 from defectscan.pipeline.target import Target
+from defectscan.pipeline.unfixed_in_change import suspicions_of_change
 from defectscan.records.change_log import UNCOMMITTED, TrackedSnapshot
 from defectscan.records.history import FileChange, function_keys
 from defectscan.records.report import Movement, Report
@@ -45,8 +46,11 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
             line = min(file.line, sources[file.path].metrics.total_lines)
             files.append(scan.ranking.file(place_of_file[file.path], before.of_file(file, line)))
 
+    patches = target.patches_since(change.base)
+    suspicions = suspicions_of_change(target, runtime, patches, scan.code, scan.scores.snapshot)
     return replace(
         report_without_modules(target, scan),
+        unfixed=suspicions.listed,
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
         files=tuple(sorted(files, key=lambda file: file.rank)),
     )

@@ -1,4 +1,4 @@
-"""Decides whether a report passes `--fail-above`."""
+"""Decides whether a report passes `--fail-above` and `--fail-on-unfixed`."""
 
 from msgspec.structs import replace
 
@@ -7,6 +7,8 @@ from defectscan.records.settings import Settings
 
 
 def gated(report: Report, settings: Settings) -> Report:
+    if settings.fail_on_unfixed and report.unfixed:
+        report = replace(report, fails_on_unfixed=True)
     if (limit := settings.fail_above) is None:
         return report
     modules = report.files if settings.level == "file" else report.functions

@@ -10,7 +10,8 @@ from defectscan.ranking.evidence import EvidenceTable, FileEvidence, FunctionEvi
 from defectscan.records.dates import iso_date
 from defectscan.records.features import Evidence, Scores, density_of
 from defectscan.records.history import overload_numbers
-from defectscan.records.report import Level, Movement, Order, PastFix, RankedFile, RankedFunction
+from defectscan.records.labels import PastFix
+from defectscan.records.report import Level, Movement, Order, RankedFile, RankedFunction
 
 _FIXES_LISTED = 3
 

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from defectscan.records.report import SCHEMA_VERSION, ModelSummary, PastFix
+from defectscan.records.labels import PastFix
+from defectscan.records.report import SCHEMA_VERSION, ModelSummary
 from defectscan.records.risk import ChangeRisk
 
 

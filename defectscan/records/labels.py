@@ -48,3 +48,10 @@ class Judgement(Struct, frozen=True):
     function: str | None
     defective: bool
     line: int  # of the table, for messages
+
+
+class PastFix(Struct, frozen=True, gc=False):
+    commit: str
+    date: str  # YYYY-MM-DD, in UTC
+    subject: str
+    issues: tuple[str, ...] = ()

@@ -6,19 +6,14 @@ from msgspec import UNSET, Struct, UnsetType, field
 
 from defectscan.records.components import FailedRepository, Folder, Owner, ScannedRepository
 from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
+from defectscan.records.labels import PastFix
 from defectscan.records.source import Exclusion, Metrics, Skip
+from defectscan.records.suspicions import Suspicion
 
 SCHEMA_VERSION = 1
 
 Level = Literal["function", "file"]
 Order = Literal["score", "density"]
-
-
-class PastFix(Struct, frozen=True, gc=False):
-    commit: str
-    date: str  # YYYY-MM-DD, in UTC
-    subject: str
-    issues: tuple[str, ...] = ()
 
 
 class Movement(Struct, frozen=True, gc=False):
@@ -97,6 +92,8 @@ class Report(Struct, frozen=True, kw_only=True):
     diff: str | None = None
     plan: Plan | None = None
     gate: Gate | None = None
+    unfixed: tuple[Suspicion, ...] = ()  # that a change brings about
+    fails_on_unfixed: bool = False  # there are some, and `--fail-on-unfixed` was given
     total_functions: int  # how many were ranked, however few are listed
     total_files: int
     excluded_files: int  # tests, docs, examples, vendored and generated code

@@ -11,6 +11,8 @@ ModelName = Literal[
     "rocus", "rocus-paper", "cst-voting", "self-training", "co-training", "tri-training"
 ]
 Positive = Annotated[int, Meta(ge=1)]
+# A fix's commit, or `twin`, which `:PATH` and then `:FUNCTION` may narrow.
+Dismissal = Annotated[str, Meta(pattern=r"^([0-9a-fA-F]{7,64}|twin)(:.+)?$")]
 
 
 class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
@@ -33,5 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, re
     order: Order = "score"
     top: Positive | None = None
     fail_above: Annotated[float, Meta(ge=0, le=1)] | None = None
+    fail_on_unfixed: bool = False
+    dismiss: tuple[Dismissal, ...] = ()
     jobs: Positive | None = None
     cache: bool = True

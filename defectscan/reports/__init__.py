@@ -7,8 +7,9 @@ from msgspec import Struct
 from defectscan.errors import ConfigError
 from defectscan.records.backtest import Backtest
 from defectscan.records.report import Explanation, LabelsReport, Level, MetricsReport, Report
+from defectscan.records.unfixed import UnfixedReport
 
-Result = Report | MetricsReport | LabelsReport | Explanation | Backtest
+Result = Report | MetricsReport | LabelsReport | Explanation | Backtest | UnfixedReport
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -28,10 +29,16 @@ _RENDERERS: dict[type, dict[str, str]] = {
         "json": "json:render",
         "csv": "csv:render_ranking",
         "sarif": "sarif:render",
-        "markdown": "markdown:render",
+        "markdown": "markdown.ranking:render",
         "html": "html.ranking:render",
         "github": "github:render",
         "gitlab": "gitlab:render",
+    },
+    UnfixedReport: {
+        "text": "text.unfixed:render",
+        "json": "json:render",
+        "sarif": "sarif:render_unfixed",
+        "markdown": "markdown.unfixed:render",
     },
     MetricsReport: {
         "text": "text.metrics:render",

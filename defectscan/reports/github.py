@@ -2,7 +2,7 @@
 
 from defectscan.records.report import Report
 from defectscan.reports import View
-from defectscan.reports.findings import findings
+from defectscan.reports.ranking_findings import findings
 from defectscan.reports.wording import counted, printable
 
 _COMMANDS = {"note": "notice", "warning": "warning", "error": "error"}
@@ -17,7 +17,7 @@ def render(report: Report, view: View) -> bytes:
         annotation(
             _COMMANDS[finding.severity],
             finding.message,
-            file=finding.module.path,
+            file=finding.path,
             line=finding.line,
             endLine=finding.line,
             title="defectscan",

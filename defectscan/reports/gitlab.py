@@ -5,7 +5,8 @@ from msgspec import json
 from defectscan.records.report import Report
 from defectscan.records.source import Skip
 from defectscan.reports import View
-from defectscan.reports.findings import Finding, findings, fingerprint, rule_of
+from defectscan.reports.findings import Finding, fingerprint
+from defectscan.reports.ranking_findings import findings
 from defectscan.reports.wording import printable
 
 _SEVERITIES = {"note": "info", "warning": "minor", "error": "major"}
@@ -13,18 +14,18 @@ _SKIP_RULE = "skipped-file"
 
 
 def render(report: Report, view: View) -> bytes:
-    items = [_finding(finding, view) for finding in findings(report, view)]
+    items = list(map(_finding, findings(report, view)))
     items += map(_skip, report.skipped)
     return json.format(json.encode(items)) + b"\n"
 
 
-def _finding(finding: Finding, view: View) -> dict[str, object]:
+def _finding(finding: Finding) -> dict[str, object]:
     return {
-        "check_name": rule_of(view),
+        "check_name": finding.rule.id,
         "description": finding.message,
         "fingerprint": finding.fingerprint,
         "severity": _SEVERITIES[finding.severity],
-        "location": {"path": finding.module.path, "lines": {"begin": finding.line}},
+        "location": {"path": finding.path, "lines": {"begin": finding.line}},
     }
 
 

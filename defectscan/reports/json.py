@@ -4,6 +4,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from defectscan.records.report import LabelsReport, MetricsReport, Report
+from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import Result, View
 from defectscan.reports.selection import most_complex
 
@@ -22,4 +23,6 @@ def _shortened(result: Result, top: int | None) -> Result:
             )
         case LabelsReport(commits=commits):
             return replace(result, commits=commits[:top])
+        case UnfixedReport(unfixed=unfixed):
+            return replace(result, unfixed=unfixed[:top])
     return result

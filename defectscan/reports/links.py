@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from defectscan.records.report import Report
+from defectscan.records.unfixed import UnfixedReport
 
 
 class _Layout(NamedTuple):
@@ -29,7 +30,7 @@ _LAYOUTS = {
 class Links:
     """Each method gives None where there is no such page."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report | UnfixedReport) -> None:
         address = urlsplit(report.web_url or "")
         host = address.netloc.rpartition("@")[2]
         self.home = None
@@ -37,7 +38,7 @@ class Links:
             self.home = quote(f"{address.scheme}://{host}{address.path}", safe=":/%").rstrip("/")
         self._layout = next((_LAYOUTS[word] for word in _LAYOUTS if word in host.lower()), _GITHUB)
         # Staged lines are in no commit yet.
-        self._revision = None if report.diff == "staged" else report.revision
+        self._revision = None if getattr(report, "diff", None) == "staged" else report.revision
         self.line_anchor = self._layout.line
 
     def file(self, path: str, line: int | None = None) -> str | None:

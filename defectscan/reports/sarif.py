@@ -1,13 +1,18 @@
 """SARIF 2.1.0, within the further rules and limits of GitHub code scanning."""
 
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from msgspec import json
 
-from defectscan.records.report import RankedFunction, Report
+from defectscan.records.report import Report
+from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import View
-from defectscan.reports.findings import Finding, findings, rule_of
-from defectscan.reports.wording import SCORE_MEANING, left_out_note, printable
+from defectscan.reports.findings import Finding, Rule
+from defectscan.reports.ranking_findings import findings, module_rule
+from defectscan.reports.unfixed_findings import unfixed_findings
+from defectscan.reports.unfixed_wording import dismissed_note
+from defectscan.reports.wording import left_out_note, printable
 from defectscan.version import VERSION
 
 _SCHEMA = (
@@ -15,36 +20,44 @@ _SCHEMA = (
 )
 # GitHub keeps no more results than this, and rejects a run with five times as many.
 _MOST_RESULTS = 5000
+_MOST_RELATED = 100  # locations of one result, likewise
 
 _Object = dict[str, object]
 
 
 def render(report: Report, view: View) -> bytes:
-    found = findings(report, view)
-    notifications = _notifications(report, dropped=len(found[_MOST_RESULTS:]))
+    notes = report.model.basis, left_out_note(report)
+    return _log(report, findings(report, view), [module_rule(view)], notes)
+
+
+def render_unfixed(report: UnfixedReport, view: View) -> bytes:
+    found = unfixed_findings(report.unfixed[: view.top], fails=report.fails_on_unfixed)
+    return _log(report, found, [], [dismissed_note(report)])
+
+
+def _log(
+    report: Report | UnfixedReport,
+    found: list[Finding],
+    usual_rules: list[Rule],
+    notes: Sequence[str | None],
+) -> bytes:
+    rules = list(dict.fromkeys([*usual_rules, *(finding.rule for finding in found)]))
+    notifications = _notifications(report, notes, dropped=len(found[_MOST_RESULTS:]))
+    driver = {"name": "defectscan", "version": VERSION, "rules": list(map(_rule, rules))}
     run = {
-        "tool": {"driver": {"name": "defectscan", "version": VERSION, "rules": [_rule(view)]}},
+        "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(finding, view) for finding in found[:_MOST_RESULTS]],
+        "results": [_result(each, rules.index(each.rule)) for each in found[:_MOST_RESULTS]],
     }
     return json.format(json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})) + b"\n"
 
 
-def _rule(view: View) -> _Object:
-    level = view.level
-    description = (
-        f"This {level} is ranked by its code and its history against the rest of the repository. "
-        f"{SCORE_MEANING} It is a forecast, not a bug that was found."
-    )
-    advice = (
-        f"Review changes to this {level} with care, read its past fixes for what went wrong "
-        "before, and check that tests cover those cases. To see all that raises and lowers its "
-        f"score, run `defectscan explain . {'FILE:LINE' if level == 'function' else 'FILE'}`."
-    )
+def _rule(rule: Rule) -> _Object:
+    description, advice = rule.description, rule.advice
     return {
-        "id": rule_of(view),
-        "name": f"DefectProne{level.title()}",
-        "shortDescription": {"text": f"Chance that a {level} needs a bug fix"},
+        "id": rule.id,
+        "name": rule.id.title().replace("-", ""),
+        "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": description},
         "help": {"text": f"{description} {advice}", "markdown": f"{description}\n\n{advice}"},
         "defaultConfiguration": {"level": "warning"},
@@ -56,28 +69,38 @@ def _rule(view: View) -> _Object:
     }
 
 
-def _result(finding: Finding, view: View) -> _Object:
-    module = finding.module
-    # One line only: a pull request shows an alert only if all of its lines were changed.
-    region = {"startLine": finding.line, "startColumn": 1, "endLine": finding.line, "endColumn": 2}
-    location: _Object = {"physicalLocation": {**_artifact(module.path), "region": region}}
-    if isinstance(module, RankedFunction):
-        location["logicalLocations"] = [
-            {"name": module.name, "fullyQualifiedName": module.qualified_name, "kind": "function"}
-        ]
-    return {
-        "ruleId": rule_of(view),
-        "ruleIndex": 0,
+def _result(finding: Finding, rule_index: int) -> _Object:
+    location = _location(finding.path, finding.line)
+    if function := finding.function:
+        names = {"name": function.name, "fullyQualifiedName": function.qualified_name}
+        location["logicalLocations"] = [{**names, "kind": "function"}]
+    result: _Object = {
+        "ruleId": finding.rule.id,
+        "ruleIndex": rule_index,
         "level": finding.severity,
         "message": _message(finding.message),
         "locations": [location],
         "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
-        "rank": round(module.score * 100, 2),
-        "properties": {"rank": module.rank, "score": module.score, "density": module.density},
     }
+    if finding.score is not None:
+        result["rank"] = round(finding.score * 100, 2)
+    if finding.related:
+        result["relatedLocations"] = [
+            {"id": number, **_location(each.path, each.line), "message": _message(each.message)}
+            for number, each in enumerate(finding.related[:_MOST_RELATED], 1)
+        ]
+    return result | {"properties": finding.properties}
 
 
-def _notifications(report: Report, dropped: int) -> list[_Object]:
+def _location(path: str, line: int) -> _Object:
+    # One line only: a pull request shows an alert only if all of its lines were changed.
+    region = {"startLine": line, "startColumn": 1, "endLine": line, "endColumn": 2}
+    return {"physicalLocation": {**_artifact(path), "region": region}}
+
+
+def _notifications(
+    report: Report | UnfixedReport, notes: Sequence[str | None], dropped: int
+) -> list[_Object]:
     warnings = list(report.warnings)
     if dropped:
         warnings.append(f"Left out the last {dropped:,} results: a run holds {_MOST_RESULTS:,}.")
@@ -89,10 +112,7 @@ def _notifications(report: Report, dropped: int) -> list[_Object]:
         }
         for skip in report.skipped
     ]
-    for level, texts in (
-        ("warning", warnings),
-        ("note", [report.model.basis, left_out_note(report)]),
-    ):
+    for level, texts in (("warning", warnings), ("note", notes)):
         notifications += ({"level": level, "message": _message(text)} for text in texts if text)
     return notifications
 

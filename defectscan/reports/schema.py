@@ -13,6 +13,7 @@ from defectscan.records.report import (
     RankedFile,
     Report,
 )
+from defectscan.records.unfixed import UnfixedReport
 
 
 def schema() -> bytes:
@@ -21,7 +22,7 @@ def schema() -> bytes:
     explanation = defstruct(
         "Explanation", [("module", RankedFile)], bases=(Explanation,), kw_only=True
     )
-    results = (Report, MetricsReport, LabelsReport, explanation, Backtest)
+    results = (Report, MetricsReport, LabelsReport, explanation, Backtest, UnfixedReport)
     references, definitions = json.schema_components(results)
     for result in results:
         definition = definitions[result.__name__]

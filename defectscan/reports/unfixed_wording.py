@@ -1,10 +1,16 @@
 """The phrases about unfixed code that formats share. Each format escapes them."""
 
-from defectscan.records.report import PastFix
-from defectscan.records.unfixed import Place, Suspicion, SuspicionKind, UnfixedReport
+from defectscan.records.labels import PastFix
+from defectscan.records.report import Report
+from defectscan.records.suspicions import Place, Suspicion, SuspicionKind
+from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports.wording import SHORT_COMMIT, counted, subject_of
 
-CAUTION = "These are suspicions: read each beside its fix."
+CAUTION = "These are suspicions: read each beside its diff."
+HOW_TO_DISMISS = (
+    "To dismiss one, put `defectscan: ignore` in a comment on or above its line,"
+    " or add its id to `dismiss` in the settings."
+)
 POINTER = "`defectscan unfixed` lists code that past fixes may have missed."
 
 TITLES: dict[SuspicionKind, str] = {
@@ -40,11 +46,14 @@ def edit_caption(suspicion: Suspicion) -> str:
     return f"{'The fix' if suspicion.fix else 'This change'}, at {edit.path}:{edit.line}"
 
 
-def how_to_dismiss(example: Suspicion) -> str:
-    return (
-        "To dismiss one, put `defectscan: ignore` in a comment on or above its line, or its id in"
-        f' the settings: dismiss = ["{example.id}"].'
-    )
+def unlisted_note(found: int, shown: int) -> str | None:
+    return f"And {found - shown:,} more; --top {found} lists them all." if found > shown else None
+
+
+def unfixed_gate_note(report: Report | UnfixedReport) -> str | None:
+    if not report.fails_on_unfixed:
+        return None
+    return f"--fail-on-unfixed found {counted(len(report.unfixed), 'suspicion')}."
 
 
 def dismissed_note(report: UnfixedReport) -> str | None:

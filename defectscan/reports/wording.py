@@ -1,6 +1,7 @@
 """The phrases that formats share. They hold users' text as it is; each format escapes it."""
 
-from defectscan.records.report import Gate, PastFix, RankedFile, RankedFunction, Report
+from defectscan.records.labels import PastFix
+from defectscan.records.report import Gate, RankedFile, RankedFunction, Report
 from defectscan.reports import View
 from defectscan.reports.selection import at_level, total
 

@@ -16,7 +16,7 @@ Summary = TypeVar("Summary")
 
 # Every choice that a setting or an attribute could otherwise make.
 _DIFF_OPTIONS = (
-    *("-r", "-p", "-U0", "--inter-hunk-context=0", "--full-index", "--text", "--no-color"),
+    *("-r", "-p", "--inter-hunk-context=0", "--full-index", "--text", "--no-color"),
     *("-M", "-l1000", "--diff-algorithm=myers", "--indent-heuristic", "--ignore-submodules"),
     *("--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"),
 )
@@ -34,13 +34,14 @@ def summarise_commits(
     commits: Sequence[str],
     pathspec: Sequence[str],
     summarise: Callable[[Patch], Summary | None],
+    context_lines: int = 0,
 ) -> list[list[Summary] | None]:
     """Each commit's patches in short form. None stands for a commit whose objects are missing."""
     done: list[list[Summary] | None] = []
     failures_in_a_row = 0
     while len(done) < len(commits) and failures_in_a_row < _FAILURES_TO_GIVE_UP:
         requests = b"".join(f"{name}\n".encode() + _END_OF_COMMIT for name in commits[len(done) :])
-        command = ("diff-tree", "--stdin", "--root", "--no-commit-id", *_DIFF_OPTIONS)
+        command = ("diff-tree", "--stdin", "--root", "--no-commit-id", *_options(context_lines))
         with (
             suppress(GitFailedError),  # git stops at the first object that it cannot read
             git.stream(*command, "--", *pathspec, stdin=requests) as output,
@@ -67,7 +68,7 @@ def changed_paths(git: Git, commits: Sequence[str]) -> set[str]:
 
 
 def between_commits(git: Git, old: str, new: str, pathspec: Sequence[str]) -> list[Patch]:
-    return _patches(git.run("diff-tree", *_DIFF_OPTIONS, old, new, "--", *pathspec))
+    return _patches(git.run("diff-tree", *_options(), old, new, "--", *pathspec))
 
 
 def uncommitted(
@@ -76,7 +77,11 @@ def uncommitted(
     """From a commit, or from nothing, to the index or to the tracked files on disk."""
     base = base or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
     git, side = (git, ["--cached"]) if staged else (_without_filters(git), [])
-    return _patches(git.run("diff-index", *side, *_DIFF_OPTIONS, base, "--", *pathspec))
+    return _patches(git.run("diff-index", *side, *_options(), base, "--", *pathspec))
+
+
+def _options(context_lines: int = 0) -> tuple[str, ...]:
+    return (*_DIFF_OPTIONS, f"-U{context_lines}")
 
 
 def _without_filters(git: Git) -> Git:

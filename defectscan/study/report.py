@@ -6,7 +6,7 @@ from typing import NamedTuple
 import msgspec
 
 from defectscan.reports import View
-from defectscan.reports.markdown import escaped
+from defectscan.reports.markdown.markup import escaped
 from defectscan.reports.text.page import BOLD, Page
 from defectscan.study.results import MethodComparison, RankTest, Study
 

@@ -1,6 +1,6 @@
 """C and C++. One grammar serves both, since a `.h` file may be either."""
 
-from defectscan.languages.c import hunks
+from defectscan.languages.c import hunks, splitting
 from defectscan.languages.c.conventions import CONVENTIONS
 from defectscan.languages.c.lexer import CLexer
 from defectscan.languages.interface import Language, ReferenceTool
@@ -37,6 +37,8 @@ class _C(CLexer, Language):
     conventions = CONVENTIONS
     vocabulary = vocabulary(_C_WORDS)
     string_prefix = rb"(?:u8|[LuU])?R?"
+    code_start = staticmethod(splitting.code_start)
+    split_statements = staticmethod(splitting.split)
     classify_hunk = staticmethod(hunks.classify)
     has_classes = False
 

@@ -2,7 +2,7 @@
 
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
-from defectscan.languages.python import hunks
+from defectscan.languages.python import hunks, splitting
 from defectscan.languages.python.conventions import CONVENTIONS
 from defectscan.languages.python.lexer import PythonLexer
 from defectscan.languages.structure import ParsedFile
@@ -26,6 +26,8 @@ class _Python(PythonLexer, Language):
     conventions = CONVENTIONS
     vocabulary = vocabulary(_WORDS)
     string_prefix = rb"(?i:[bfrtu]{1,2})"
+    code_start = staticmethod(splitting.code_start)
+    split_statements = staticmethod(splitting.split)
     classify_hunk = staticmethod(hunks.classify)
 
     def parse(self, text: bytes) -> ParsedFile:

@@ -7,7 +7,8 @@ from itertools import accumulate, count
 from msgspec import Struct
 from msgspec.structs import astuple, fields, replace
 
-from defectscan.records.report import Level, Order, PastFix, RankedFile, RankedFunction, Report
+from defectscan.records.labels import PastFix
+from defectscan.records.report import Level, Order, RankedFile, RankedFunction, Report
 from defectscan.records.source import Metrics
 from defectscan.reports import View, wording
 from defectscan.reports.links import Links

@@ -44,10 +44,14 @@ class Page:
         """Wrapped prose. A lead stands before the first line, and the others align after it."""
         self._flow([text or ""], style, " " * indent + lead)
 
-    def place(self, location: str, indent: int = 0) -> None:
+    def place(self, location: str, indent: int = 0, style: str = CYAN) -> None:
         """A location on a line of its own. It gives up its indent rather than be cut."""
         location = printable(location)
-        self._add((" " * min(indent, self.width - _cells(location)), PLAIN), (location, CYAN))
+        self._add((" " * min(indent, self.width - _cells(location)), PLAIN), (location, style))
+
+    def code(self, line: str, style: str) -> None:
+        """A line of source. It is neither wrapped nor cut, since any part may be what matters."""
+        self._add((printable(line).rstrip(), style))
 
     def listing(self, heading: ListedModule, entries: Sequence[ListedModule]) -> None:
         """Figures, location and name in columns, as far as each row allows, with notes below."""

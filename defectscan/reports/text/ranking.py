@@ -6,6 +6,8 @@ from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
 from defectscan.reports.selection import listed
 from defectscan.reports.text.page import BOLD, DIM, PLAIN, RED, YELLOW, ListedModule, Page
+from defectscan.reports.text.unfixed import list_suspicions
+from defectscan.reports.unfixed_wording import POINTER, unfixed_gate_note
 
 _OF_SCAN = 20
 _OF_BRANCH = 5
@@ -25,8 +27,11 @@ def render(report: Report, view: View) -> bytes:
         page.gap()
     page.say(wording.unlisted_note(report, view, len(modules)))
     page.say(wording.plan_note(report))
+    list_suspicions(page, report.unfixed, view.top or few)
     page.say(wording.gate_note(report), RED)
+    page.say(unfixed_gate_note(report), RED)
     page.say(wording.left_out_note(report), DIM)
+    page.say(None if report.diff else POINTER, DIM)
     page.skips(report.skipped)
     return page.content()
 

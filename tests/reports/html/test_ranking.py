@@ -2,7 +2,8 @@ from msgspec.structs import replace
 from selenium.webdriver import Keys
 
 from defectscan.ranking.budget import Budget, planned
-from defectscan.records.report import Movement, PastFix
+from defectscan.records.labels import PastFix
+from defectscan.records.report import Movement
 from tests.reports import samples
 from tests.reports.html.projects import BLOB, HOME, PHONE, fetcher, ranking
 

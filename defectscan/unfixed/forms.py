@@ -1,0 +1,100 @@
+"""What is compared of a statement, and how alike two statements are."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from msgspec import Struct
+
+from defectscan.languages.interface import Language
+from defectscan.records.statements import Role, Statement
+
+_VARIABLE, _STRING = b"_", b'""'
+_BRACKETS = frozenset(b"( ) [ ] { } , ; . -> :".split())
+_BEFORE_MEMBER = frozenset(b". -> :: struct enum union goto".split())
+_NAME_START = frozenset(
+    b"_$" + bytes(range(65, 91)) + bytes(range(97, 123)) + bytes(range(128, 256))
+)
+_WORD_PART = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+
+
+class Form(Struct, frozen=True, gc=False):
+    """Variables can be renamed without changing the meaning. Words cannot: they are the names of
+    functions, members, types and constants."""
+
+    tokens: tuple[bytes, ...]
+    role: Role
+    shape: bytes  # the tokens, with variables and strings blanked
+    words: frozenset[bytes]
+    variables: tuple[bytes, ...]  # each use, in order
+    terms: frozenset[bytes]  # all tokens but brackets and separators
+
+
+def forms_of(language: Language, statements: Iterable[Statement]) -> list[Form]:
+    return [_form(language, statement.tokens, statement.role) for statement in statements]
+
+
+@lru_cache(maxsize=2**19)
+def _form(language: Language, tokens: tuple[bytes, ...], role: Role) -> Form:
+    keywords, shape, words = language.vocabulary, list(tokens), []
+    variables: list[bytes] = []
+    padded = (b" ", *tokens, b" ")
+    for index, token in enumerate(tokens):
+        if token[0] not in _NAME_START:
+            if token[0] in b"\"'" and len(token) > 4:
+                shape[index] = _STRING
+        elif token not in keywords:
+            before, after = padded[index], padded[index + 2]
+            is_type = after[0] in _NAME_START and after not in keywords
+            if role == "head" and after in (b"(", b":") and not variables:
+                words.append(token)
+                shape[index] = _VARIABLE  # so that a copy under another name has the same shape
+            elif after == b"(" or before in _BEFORE_MEMBER or is_type or token[:1].isupper():
+                words.append(token)
+            else:
+                variables.append(token)
+                shape[index] = _VARIABLE
+    terms = frozenset(tokens) - _BRACKETS
+    return Form(tokens, role, b" ".join(shape), frozenset(words), tuple(variables), terms)
+
+
+def likeness(one: Form, other: Form) -> float:
+    """From 0 to 1: the share of terms in common, with words counting three times."""
+    if (one.role == "head") != (other.role == "head"):
+        return 0.0
+    if one.shape == other.shape:
+        return 1.0
+    shared = len(one.terms & other.terms) + 2 * len(one.words & other.words)
+    held = len(one.terms) + len(other.terms) + 2 * (len(one.words) + len(other.words))
+    return min(shared / max(held - shared, 1), 0.9)
+
+
+def substance(form: Form) -> float:
+    """From 0 to 1: how much it means to find this statement elsewhere."""
+    return min((len(form.terms) + 2 * len(form.words)) / 10, 1)
+
+
+def renamed(form: Form, names: Mapping[bytes, bytes]) -> Form:
+    if names.keys().isdisjoint(form.variables):
+        return form
+    new = {variable: names.get(variable, variable) for variable in form.variables}
+    tokens = tuple(new.get(token, token) for token in form.tokens)
+    variables = tuple(new[variable] for variable in form.variables)
+    return Form(tokens, form.role, form.shape, form.words, variables, frozenset(tokens) - _BRACKETS)
+
+
+def terms_in(forms: Iterable[Form]) -> frozenset[bytes]:
+    return frozenset().union(*[form.terms for form in forms])
+
+
+def words_in(forms: Iterable[Form]) -> frozenset[bytes]:
+    return frozenset().union(*[form.words for form in forms])
+
+
+def variables_in(forms: Iterable[Form]) -> frozenset[bytes]:
+    return frozenset().union(*[form.variables for form in forms])
+
+
+def parts_of(terms: Iterable[bytes]) -> set[bytes]:
+    """The lower-case pieces of names: `ssl` and `cert` of `sslCert`."""
+    return {part.lower() for part in _WORD_PART.findall(b" ".join(terms))}

@@ -1,0 +1,57 @@
+"""Finds the fixes of another branch that this one lacks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+from defectscan.records.statements import SignedFix, Statement
+from defectscan.unfixed.codebase import Codebase
+from defectscan.unfixed.leads import Lead
+from defectscan.unfixed.matching import Match, find_matches
+from defectscan.unfixed.patterns import Pattern
+
+_LEAST_CONTEXT = 0.5
+
+
+def find_lacking(
+    fixes: Sequence[SignedFix], files: Mapping[str, Sequence[Statement]]
+) -> Iterator[Lead]:
+    """A fix is lacking if some of its code still reads as before, and none reads as after."""
+
+    @cache
+    def code_of(path: str | None) -> Codebase:
+        return Codebase([(path, files[path])] if path else files.items())
+
+    for fix in fixes:
+        patterns = [Pattern.of(signature) for signature in fix.signatures]
+        # Imports and declarations come and go for other reasons, so they decide only when alone.
+        patterns = [pattern for pattern in patterns if pattern.changes_behaviour] or patterns
+        unfixed = []
+        for pattern in patterns:
+            path = pattern.signature.old_path  # one that is not here may have been renamed
+            code = code_of(path if path in files else None)
+            before, after = _site(pattern, code), _site(pattern.reversed(), code)
+            if after and not (before and _fit(before) > _fit(after)):
+                break
+            if before:
+                unfixed.append(before)
+        else:
+            yield from (Lead.at(match, "lacking", fix.fix, fix.time) for match in unfixed)
+
+
+def _site(pattern: Pattern, code: Codebase) -> Match | None:
+    """The place that the pattern came from, if it still lacks the edit."""
+    matches = [match for match in find_matches(pattern, code) if _is_intact(match)]
+    return max(matches, key=_fit, default=None)
+
+
+def _is_intact(match: Match) -> bool:
+    if match.context < _LEAST_CONTEXT:
+        return False
+    if match.here:
+        removed = match.translated.removed
+        return [form.tokens for form in match.here] == [form.tokens for form in removed]
+    return min(match.neighbours) == 1
+
+
+def _fit(match: Match) -> tuple[float, float]:
+    return match.context + match.vocabulary, match.run

@@ -1,0 +1,95 @@
+"""Finds the places that past fixes missed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from defectscan.records.statements import SignedFix
+from defectscan.unfixed.codebase import Codebase
+from defectscan.unfixed.leads import Lead
+from defectscan.unfixed.matching import ALIKE, Match, find_matches
+from defectscan.unfixed.ordering import THRESHOLD, Circumstances, Evidence, evidence_for, weigh
+from defectscan.unfixed.patterns import Pattern, portable_patterns
+from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit
+
+_LEAST_RUN = 0.55
+
+
+def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
+    for fix, match, evidence in gather_evidence(fixes, code, now):
+        if (weight := weigh(evidence)) >= THRESHOLD:
+            yield Lead.at(match, "missed", fix.fix, weight)
+
+
+def gather_evidence(
+    fixes: Sequence[SignedFix], code: Codebase, now: int
+) -> Iterator[tuple[SignedFix, Match, Evidence]]:
+    # What this fix or a later one wrote is meant to read as it does.
+    written = {
+        (signature.path, statement.tokens): fix.time
+        for fix in sorted(fixes, key=lambda fix: fix.time)
+        for signature in fix.signatures
+        for statement in signature.added
+    }
+    for fix in fixes:
+        patterns = portable_patterns(fix.signatures)
+        found = [(pattern, *_unfixed_matches(pattern, code)) for pattern in patterns]
+        times_made = Counter(pattern.difference for pattern in patterns)
+        fitting = defaultdict(set)
+        for pattern, _, matches in found:
+            for match in matches:
+                fitting[match.block].add(pattern.difference)
+        for pattern, site, matches in found:
+            for match in matches:
+                if any(written.get((match.path, f.tokens), 0) >= fix.time for f in match.here):
+                    continue
+                known = Circumstances(
+                    site,
+                    rivals=sum(other.run >= match.run - 0.5 for other in matches),
+                    repeated=times_made[pattern.difference] > 1,
+                    other_edits=len(times_made) / len(fitting[match.block]),
+                )
+                yield fix, match, evidence_for(match, fix, known, now)
+
+
+def could_need(match: Match) -> bool:
+    """The tests that need nothing but the place itself."""
+    return (
+        match.run >= _LEAST_RUN
+        and (bool(match.here) or match.context > 0.15 or is_linked(match))
+        and lacks_edit(match)
+        and not is_original(match)
+    )
+
+
+def _unfixed_matches(pattern: Pattern, code: Codebase) -> tuple[Match | None, list[Match]]:
+    """Where the edit stands today, and the other places that lack it."""
+    matches = list(filter(could_need, find_matches(pattern, code)))
+    if not matches:
+        return None, []
+    home = pattern.signature.path
+    edited = list(filter(_has_edit, find_matches(pattern.reversed(), code)))
+    site = max(
+        (match for match in edited if match.path == home or match.context >= 0.5),
+        key=lambda match: (match.path == home, match.context),
+        default=None,
+    )
+    # A match that is the fixed code itself shows that the fix was since reworked or withdrawn.
+    if site is None and any(match.path == home for match in matches):
+        return None, []
+    return site, [
+        match
+        for match in matches
+        if not any(_adjoins(match, other) for other in edited)
+        and not (site and match.path == home and match.context > site.context + 0.25)
+    ]
+
+
+def _has_edit(reverse: Match) -> bool:
+    if reverse.here:
+        return reverse.core >= 0.85 and lacks_edit(reverse)
+    return reverse.core >= 0.85 and min(reverse.neighbours) >= ALIKE
+
+
+def _adjoins(match: Match, edited: Match) -> bool:
+    reach = range(edited.start - 2, edited.start + len(edited.here) + 2)
+    return match.block == edited.block and match.start in reach

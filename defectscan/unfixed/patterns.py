@@ -1,0 +1,122 @@
+"""A signature prepared for matching: the forms of its statements, and what its edit does."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from defectscan.languages import known_language
+from defectscan.records.statements import Signature
+from defectscan.unfixed.forms import Form, forms_of, substance
+
+_MOST_EDITS, _MOST_REMOVED, _MOST_ADDED = 16, 5, 12
+_JUMPS = frozenset(b"return goto break continue raise throw".split())
+_CONDITIONS = frozenset(b"if && || and or ? except catch".split())
+_EFFECTS = _JUMPS | frozenset(b"= += -= *= /= |= &= ++ -- delete del".split())
+_ACTIONS = _EFFECTS | _CONDITIONS | {b"(", b"[", b"try"}
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    signature: Signature
+    above: Sequence[Form]
+    removed: Sequence[Form]
+    below: Sequence[Form]
+    added: Sequence[Form]
+
+    @classmethod
+    def of(cls, signature: Signature) -> "Pattern":
+        language = known_language(signature.path)
+        runs = signature.above, signature.removed, signature.below, signature.added
+        above, removed, below, added = (forms_of(language, run) for run in runs)
+        return cls(signature, above, removed, below, added)
+
+    def reversed(self) -> "Pattern":
+        """The edit that would undo this one. It matches code that has been edited."""
+        return replace(self, removed=self.added, added=self.removed)
+
+    def rewritten(self, rewrite: Callable[[Form], Form]) -> "Pattern":
+        runs = self.above, self.removed, self.below, self.added
+        above, removed, below, added = (list(map(rewrite, run)) for run in runs)
+        return Pattern(self.signature, above, removed, below, added)
+
+    @cached_property
+    def gained(self) -> frozenset[bytes]:
+        return surplus(self.added, self.removed)
+
+    @cached_property
+    def lost(self) -> frozenset[bytes]:
+        return surplus(self.removed, self.added)
+
+    @property
+    def difference(self) -> tuple[frozenset[bytes], frozenset[bytes]]:
+        """Equal for two patterns that make the same edit."""
+        return self.gained, self.lost
+
+    @property
+    def anchors(self) -> range:
+        """Of all its old statements, those that were removed, or else an insertion's neighbours."""
+        first = len(self.above)
+        if self.removed:
+            return range(first, first + len(self.removed))
+        return range(first - bool(self.above), first + bool(self.below))
+
+    @property
+    def adds_guard(self) -> bool:
+        return not self.gained.isdisjoint(_CONDITIONS)
+
+    @property
+    def changes_behaviour(self) -> bool:
+        """Not so an edit to imports, a function's head, declarations or the text of a message."""
+        edited = [*self.removed, *self.added]
+        if any(form.role in ("head", "import") for form in edited):
+            return False
+        changed = self.gained | self.lost
+        if changed and all(map(_is_message, changed)):
+            return False
+        if all(map(_is_logging, edited)) and (
+            len(self.added) != len(self.removed) or any(map(_is_message, changed))
+        ):
+            return False
+        return any(not _ACTIONS.isdisjoint(form.tokens) for form in edited)
+
+
+def portable_patterns(signatures: Sequence[Signature]) -> list[Pattern]:
+    """Those of one change's edits that could be needed in other code too."""
+    if len(signatures) > _MOST_EDITS:
+        return []
+    patterns = [Pattern.of(signature) for signature in signatures]
+    removed = {form.tokens for pattern in patterns for form in pattern.removed}
+    moved = removed.intersection(form.tokens for pattern in patterns for form in pattern.added)
+
+    def only_moves(pattern: Pattern) -> bool:
+        heart = max(pattern.added or pattern.removed, key=substance)
+        return not (pattern.added and pattern.removed) and heart.tokens in moved
+
+    return [
+        pattern
+        for pattern in patterns
+        if len(pattern.removed) <= _MOST_REMOVED
+        and len(pattern.added) <= _MOST_ADDED
+        and pattern.changes_behaviour
+        and not only_moves(pattern)
+    ]
+
+
+def surplus(forms: Iterable[Form], others: Iterable[Form]) -> frozenset[bytes]:
+    """The terms that occur more often in the first statements than in the others."""
+    return frozenset(_counts(forms) - _counts(others))
+
+
+def _is_message(term: bytes) -> bool:
+    return term[0] in b"\"'" and b" " in term
+
+
+def _is_logging(form: Form) -> bool:
+    """A plain call, or a write to a stream, with some words for people to read."""
+    is_plain = form.role == "plain" and _EFFECTS.isdisjoint(form.terms)
+    return is_plain and any(map(_is_message, form.terms))
+
+
+def _counts(forms: Iterable[Form]) -> Counter[bytes]:
+    return Counter([token for form in forms for token in form.tokens if token in form.terms])

@@ -1,0 +1,79 @@
+"""Turns hunks into signatures: the runs of statements that they replaced."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import takewhile
+
+from defectscan.languages import known_language
+from defectscan.records.history import Patch
+from defectscan.records.statements import Signature, Statement
+from defectscan.unfixed.hunks import DiffLine, ParsedHunk, split_hunks
+
+_MOST_LINES = 200  # that a small fix adds and removes
+_LONGEST_HUNK = 600  # statements. Comparing the sides of a hunk takes quadratic time at worst.
+_CONTEXT_STATEMENTS = 6
+_LINES_SHOWN_AROUND = 2
+
+
+def signatures_of_fix(patches: Sequence[Patch]) -> list[Signature]:
+    """The patches have context lines. A large fix has no signatures."""
+    edited = [patch for patch in patches if patch.old_path and patch.new_path]
+    if sum(patch.text.count(b"\n+") + patch.text.count(b"\n-") for patch in edited) > _MOST_LINES:
+        return []
+    signatures: list[Signature] = []
+    for patch in edited:
+        language = known_language(patch.path)
+        hunks = [ParsedHunk.of(language, lines) for lines in split_hunks(patch.text)]
+        signatures += signatures_in(patch, hunks)
+    return signatures
+
+
+def signatures_in(patch: Patch, hunks: Iterable[ParsedHunk]) -> Iterator[Signature]:
+    for lines, old, new in hunks:
+        if len(old) > _LONGEST_HUNK or len(new) > _LONGEST_HUNK:
+            continue
+        sides = [each.tokens for each in old], [each.tokens for each in new]
+        matcher = SequenceMatcher(None, *sides, autojunk=False)
+        for kind, start, end, new_start, new_end in matcher.get_opcodes():
+            if kind == "equal":
+                continue
+            removed, added = tuple(old[start:end]), tuple(new[new_start:new_end])
+            edited = _edited_lines(lines, removed, added)
+            shown = lines[
+                max(edited[0] - _LINES_SHOWN_AROUND, 0) : edited[-1] + 1 + _LINES_SHOWN_AROUND
+            ]
+            yield Signature(
+                old_path=patch.old_path or patch.path,
+                path=patch.path,
+                above=_above(old, start, end),
+                removed=removed,
+                below=_below(old, end),
+                added=added,
+                line=lines[edited[0]].new,
+                diff=tuple((line.mark + line.text).decode(errors="replace") for line in shown),
+            )
+
+
+def _above(statements: list[Statement], start: int, end: int) -> tuple[Statement, ...]:
+    """Up to the head of the function, which may be the first edited statement."""
+    first = max(start - _CONTEXT_STATEMENTS, 0)
+    heads = [at for at in range(first, min(start + 1, end)) if statements[at].role == "head"]
+    return tuple(statements[max(heads, default=first) : start])
+
+
+def _below(statements: list[Statement], end: int) -> tuple[Statement, ...]:
+    following = statements[end : end + _CONTEXT_STATEMENTS]
+    return tuple(takewhile(lambda statement: statement.role != "head", following))
+
+
+def _edited_lines(
+    lines: list[DiffLine], removed: Sequence[Statement], added: Sequence[Statement]
+) -> list[int]:
+    """Where in the hunk the statements stand."""
+    old = range(removed[0].line, removed[-1].end_line + 1) if removed else range(0)
+    new = range(added[0].line, added[-1].end_line + 1) if added else range(0)
+    return [
+        index
+        for index, line in enumerate(lines)
+        if (line.old in old and line.mark != b"+") or (line.new in new and line.mark != b"-")
+    ]

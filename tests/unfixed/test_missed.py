@@ -1,0 +1,108 @@
+import pytest
+
+from defectscan import DefectscanError, find_unfixed
+from tests.unfixed.samples import PYTHON, SUBJECT, C, fixed_once, places
+
+
+def test_a_reworded_copy_is_listed_beside_its_fix(repo, sample):
+    fix = fixed_once(repo, sample)
+    [found] = find_unfixed(repo.path).unfixed
+    assert (found.kind, found.path, found.start_line) == ("missed", sample.second, sample.line)
+    assert (found.fix.commit, found.fix.subject, found.fix.issues) == (fix, SUBJECT, ("#12",))
+    shown = found.excerpt[found.start_line - found.excerpt_line]
+    assert shown == sample.copy.splitlines()[sample.line - 1]
+    assert any(line[0] == "+" and sample.fixed.split("\n")[0] in line for line in found.edit.diff)
+
+
+def test_an_old_fix_still_counts(repo, sample):
+    fixed_once(repo, sample)
+    repo.commit("Add notes", {"NOTES": "none"}, days_later=1000)
+    assert len(find_unfixed(repo.path).unfixed) == 1
+
+
+def test_a_copy_that_was_mended_in_other_words_is_not_listed(repo, sample):
+    fixed_once(repo, sample)
+    repo.edit(sample.second, sample.copy_unfixed, sample.copy_fixed)
+    repo.commit("Tidy the other reader")
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_an_edit_that_is_no_fix_is_not_looked_for(repo):
+    repo.commit("Add the readers", {C.first: C.original, C.second: C.copy})
+    repo.edit(C.first, C.unfixed, C.fixed)
+    repo.commit("Add support for small pools")
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_a_fix_that_was_withdrawn_is_not_looked_for(repo, sample):
+    fixed_once(repo, sample)
+    repo.git("revert", "--no-edit", "HEAD")
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_the_places_that_one_fix_missed_are_one_entry(repo):
+    repo.commit("Add more", {f"more{n}.c": C.copy.replace("trailer", f"t{n}") for n in range(3)})
+    fix = fixed_once(repo, C)
+    [found] = find_unfixed(repo.path).unfixed
+    paths = sorted(place.path for place in (found, *found.also))
+    assert paths == ["more0.c", "more1.c", "more2.c", "second.c"]
+    assert found.id == fix[:10]
+
+
+def test_the_original_of_a_slip_in_copying_is_not_listed(repo):
+    def loader(name, checked):
+        return (
+            f"int load_{name}(struct ssl *s)\n{{\n    lock_store(s->store);\n"
+            f"    if (!is_readable(s->{checked}_file))\n        return fail(s, ERR_FILE);\n"
+            f"    use_{name}(s, s->{name}_file);\n    return unlock_store(s->store);\n}}\n"
+        )
+
+    repo.commit("Add TLS", {"cert.c": loader("cert", "cert"), "key.c": loader("key", "cert")})
+    repo.commit("Fix the check of the key file", {"key.c": loader("key", "key")})
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_a_fix_to_a_message_is_not_looked_for(repo):
+    repo.commit("Add the readers", {"a.py": PYTHON.original, "b.py": PYTHON.original})
+    repo.commit("Fix a wrong error", {"a.py": PYTHON.original.replace("too old", "over the limit")})
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_a_folder_is_searched_with_the_fixes_of_the_whole_repository(repo):
+    repo.commit("Add more", {"lib/third.c": C.copy})
+    fix = fixed_once(repo, C)
+    report = find_unfixed(repo.path / "lib")
+    assert places(report) == [("missed", "lib/third.c", fix)]
+    assert not report.unfixed[0].also
+
+
+def test_uncommitted_edits_count_unless_a_revision_is_named(repo):
+    fixed_once(repo, C)
+    repo.edit(C.second, C.copy_unfixed, C.copy_fixed)
+    assert not find_unfixed(repo.path).unfixed
+    assert find_unfixed(repo.path, rev="HEAD").unfixed
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_line_ends_and_encodings_do_not_matter(repo, sample, encoding):
+    fixed_once(repo, sample)
+    clean = find_unfixed(repo.path).unfixed
+    repo.write({sample.second: sample.copy.replace("\n", "\r\n").encode(encoding)})
+    assert find_unfixed(repo.path).unfixed == clean
+
+
+def test_a_warm_run_equals_a_cold_one(repo):
+    fixed_once(repo, C)
+    assert (
+        find_unfixed(repo.path) == find_unfixed(repo.path) == find_unfixed(repo.path, cache=False)
+    )
+
+
+def test_a_repository_without_commits_has_none(repo):
+    repo.write({"a.c": C.original})
+    assert find_unfixed(repo.path).unfixed == ()
+
+
+def test_a_plain_folder_is_refused(tmp_path):
+    with pytest.raises(DefectscanError, match="needs a git repository"):
+        find_unfixed(tmp_path)
