@@ -1,5 +1,6 @@
 import pytest
 
+from defectscan.records.backtest import FolderForecast, FolderResult
 from tests.reports import samples
 from tests.reports.html.projects import PHONE
 
@@ -12,6 +13,13 @@ def test_each_rule_is_plotted_with_its_own_dashes_beside_the_calibration(visit):
     [tenth] = page.each(f"{found} .series-0", "element.points[10].y")
     assert (origin - tenth) / (origin - corner) == pytest.approx(0.1**0.55, abs=0.001)
     assert len(page.texts(".plot circle")) == 6
+
+
+def test_each_verdict_and_the_folders_forecast_are_shown(visit):
+    folders = FolderResult(5, 261, (FolderForecast("defectscan", 252.2, 0.39, 0.11),))
+    page = visit(samples.backtest(verdicts=("Where? Better.", "Which? Level."), folders=folders))
+    assert page.texts(".verdict") == ["Where? Better.", "Which? Level."]
+    assert page.texts(".rules td")[-4:] == ["252", "261", "39%", "11%"]
 
 
 def test_it_fits_a_phone_and_users_text_is_never_markup(visit):
