@@ -80,7 +80,8 @@ def _result(finding: Finding, rule_index: int) -> _Object:
         "level": finding.severity,
         "message": _message(finding.message),
         "locations": [location],
-        "partialFingerprints": {"primaryLocationLineHash": finding.fingerprint},
+        # upload-sarif adds GitHub's own primaryLocationLineHash, and warns if one is there already.
+        "partialFingerprints": {"defectscan/v1": finding.fingerprint},
     }
     if finding.score is not None:
         result["rank"] = round(finding.score * 100, 2)

@@ -40,7 +40,7 @@ def annotations(report, **view):
 
 def sarif_identities(*functions):
     found = results(samples.report(functions))
-    return [result["partialFingerprints"]["primaryLocationLineHash"] for result in found]
+    return [result["partialFingerprints"]["defectscan/v1"] for result in found]
 
 
 def gitlab_identities(*functions):
@@ -71,7 +71,8 @@ def test_sarif_has_what_github_requires(level):
     assert run["results"]
     for result in run["results"]:
         assert result["ruleId"] == rule["id"]
-        assert result["partialFingerprints"]["primaryLocationLineHash"]
+        # upload-sarif would call any primaryLocationLineHash but its own inconsistent.
+        assert list(result["partialFingerprints"]) == ["defectscan/v1"]
         assert set(place(result)["region"]) == {"startLine", "startColumn", "endLine", "endColumn"}
 
 
