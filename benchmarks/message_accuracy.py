@@ -1,24 +1,22 @@
-"""How well commit messages alone tell fixes, on a table with the columns commit, message and fix.
+"""How well fixes are told without a tracker. docs/labels.md describes the three sets of commits.
 
-python -m benchmarks.message_accuracy labelled_messages.csv
+python -m benchmarks.message_accuracy --clones FOLDER --messages labelled_messages.csv
 
-The rules are tuned on the commits whose id is even. Keep the odd ones unseen.
+Only the commits whose id is even may guide a change. Keep the odd ones unseen.
 """
 
+import argparse
 import csv
-import sys
-import time
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.labelled_commits import Example, read_haproxy, read_labelled
+from defectscan.labels.classifier import Weights
 from defectscan.labels.messages import read_message
 
-
-class Example(NamedTuple):
-    message: str
-    fix: bool
-    held_out: bool
+_SENTENCE_START = re.compile(r"(?<=\.\s)|(?<=\n\n)")
 
 
 class Accuracy(NamedTuple):
@@ -28,34 +26,66 @@ class Accuracy(NamedTuple):
 
 
 def read_examples(file: Path) -> list[Example]:
+    """From a table with the columns commit, message and fix."""
     with file.open(encoding="utf-8", newline="") as lines:
         return [
-            Example(row["message"], row["fix"] == "1", int(row["commit"][-1], 16) % 2 == 1)
+            Example("", row["commit"], row["message"], (), row["fix"] == "1")
             for row in csv.DictReader(lines)
         ]
 
 
-def measure(examples: Sequence[Example]) -> Accuracy:
-    claimed = [example for example in examples if read_message(example.message).fix]
-    right = sum(example.fix for example in claimed)
-    fixes = sum(example.fix for example in examples)
+def measure(examples: Sequence[Example], weights: Weights | None = None) -> Accuracy:
+    claimed = [
+        each
+        for each in examples
+        if each.eligible and read_message(each.message, each.shapes, weights).fix
+    ]
+    right = sum(each.fix for each in claimed)
+    fixes = sum(each.fix for each in examples)
     return Accuracy(right / len(claimed), right / fixes, 2 * right / (len(claimed) + fixes))
 
 
-def main(file: Path) -> None:
-    examples = read_examples(file)
-    parts = {
-        "tuning half": [example for example in examples if not example.held_out],
-        "held-out half": [example for example in examples if example.held_out],
-        "all": examples,
-    }
-    print(f"{'':14}{'messages':>9}{'precision':>10}{'recall':>8}{'F1':>7}{'µs each':>9}")
-    for name, part in parts.items():
-        start = time.process_time()
-        precision, recall, f1 = measure(part)
-        each = (time.process_time() - start) / len(part) * 1e6
-        print(f"{name:14}{len(part):9}{precision:10.3f}{recall:8.3f}{f1:7.3f}{each:9.0f}")
+def _row(name: str, examples: Sequence[Example], weights: Weights | None = None) -> str:
+    precision, recall, f1 = measure(examples, weights)
+    fixes = sum(each.fix for each in examples)
+    return f"{name:44}{len(examples):8}{fixes:7}{precision:10.3f}{recall:8.3f}{f1:7.3f}"
+
+
+def _halves(name: str, examples: Sequence[Example]) -> Iterator[str]:
+    for parity, half in enumerate(("tuning half", "held-out half")):
+        part = [each for each in examples if int(each.commit[-1], 16) % 2 == parity]
+        yield _row(f"{name}, {half}", part)
+    yield _row(f"{name}, all", examples)
+
+
+def _from_clones(clones: Path) -> Iterator[str]:
+    from benchmarks.fit_classifier import fit
+
+    yield from _halves("Unmarked projects", read_labelled("test.csv", clones))
+    haproxy = read_haproxy(clones)
+    yield from _halves("HAProxy", haproxy)
+    yield _row("HAProxy, backports hidden too", [_without_backports(each) for each in haproxy])
+    others = [each for each in read_labelled("training.csv", clones) if each.project != "haproxy"]
+    yield _row("HAProxy, weights fitted without it", haproxy, fit(others))
+
+
+def _without_backports(example: Example) -> Example:
+    subject, _, body = example.message.partition("\n")
+    kept = (part for part in _SENTENCE_START.split(body) if "backport" not in part.lower())
+    return example._replace(message=f"{subject}\n{''.join(kept)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clones", type=Path, help="a folder with a clone of each project")
+    parser.add_argument("--messages", type=Path, help="a table of labelled messages")
+    arguments = parser.parse_args()
+    print(f"{'':44}{'commits':>8}{'fixes':>7}{'precision':>10}{'recall':>8}{'F1':>7}")
+    if arguments.clones:
+        print(*_from_clones(arguments.clones), sep="\n")
+    if arguments.messages:
+        print(*_halves("Messages alone", read_examples(arguments.messages)), sep="\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()

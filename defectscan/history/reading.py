@@ -10,7 +10,7 @@ from msgspec import Struct
 from defectscan.cache import Cache, digest
 from defectscan.history.attribution import Attributed, Chain, FindSpans, attribute_chains
 from defectscan.history.hunks import FileEdit, summarise
-from defectscan.records.history import Commit, CommitNode, FileChange, History, Patch
+from defectscan.records.history import Commit, CommitNode, EditShape, FileChange, History, Patch
 from defectscan.records.labels import MessageVerdict
 from defectscan.records.tree import Snapshot
 from defectscan.repository import log, patches
@@ -47,7 +47,8 @@ class LogSource:
     repository: Repository
     scope: Container[str]
     pathspec_for: Callable[[Collection[str]], tuple[str, ...]]
-    read_message: Callable[[str], MessageVerdict]
+    shape_of: Callable[[Patch], EditShape]
+    read_message: Callable[[str, Sequence[EditShape]], MessageVerdict]
 
     def entries(self, nodes: Sequence[CommitNode]) -> list[LogEntry]:
         git = self.repository.git
@@ -63,18 +64,19 @@ class LogSource:
         entries = []
         for node in nodes:
             author, message = texts.get(node.id, (_NOBODY, ""))
-            by_message = self.read_message(message) if node.id in texts else _UNREAD
-            entries.append(
-                LogEntry(author, _clipped(message), by_message, edits_of.get(node.id, []))
-            )
+            files = edits_of.get(node.id, [])
+            shapes = [shape for _, shape in files or ()]
+            by_message = self.read_message(message, shapes) if node.id in texts else _UNREAD
+            edits = None if files is None else [edit for edit, _ in files]
+            entries.append(LogEntry(author, _clipped(message), by_message, edits))
         return entries
 
     def cuts_off(self, node: CommitNode) -> bool:
         """The oldest commits of a shallow clone only seem to add every file."""
         return self.repository.shallow and not node.parents
 
-    def edit_in_scope(self, patch: Patch) -> FileEdit | None:
-        return summarise(patch) if patch.path in self.scope else None
+    def edit_in_scope(self, patch: Patch) -> tuple[FileEdit, EditShape] | None:
+        return (summarise(patch), self.shape_of(patch)) if patch.path in self.scope else None
 
 
 @dataclass(frozen=True)

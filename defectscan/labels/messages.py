@@ -1,56 +1,31 @@
-"""Whether a commit's message, taken alone, says that it fixes a bug.
+"""Whether a commit's message says that it fixes a bug, with its edit's shape as a further sign.
 
-The first rule with an answer decides: a revert, a declared kind, the subject's own words, and
-then the sum of weaker signs in the subject and the body.
+The first rule with an answer decides: a revert, a declared kind, a chore, a firm statement, and
+then the classifier. A verdict depends on no other commit.
 """
 
 import re
-from itertools import takewhile
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from defectscan.labels import wording
-from defectscan.labels.wording import BREAK, Terms, Words
+from defectscan.labels import classifier, markers, wording
+from defectscan.labels.chores import chore_in, quotes_compiler
+from defectscan.labels.classifier import Assessment, Weights
+from defectscan.labels.phrasing import Message, parse_message
+from defectscan.labels.translations import foreign_terms
+from defectscan.labels.wording import Words
+from defectscan.records.history import EditShape
 from defectscan.records.labels import MessageVerdict
 
-# Only the start of a long message is read, and its end, where the trailers are.
-_SUBJECT_CHARACTERS = 300
-_BODY_CHARACTERS = 1500
-_TRAILER_CHARACTERS = 600
-_CLAUSE_WORDS = 12
+# The classifier's probability above which it infers a fix, and below which it doubts a stated one.
+_LIKELY = 0.4
+_UNLIKELY = 0.08
+# An author who explains a change and names no fault has seldom fixed one, so more is needed then.
+_LIKELY_WITH_NO_FAULT = 0.62
+# The log-odds that a term must add or take away to be quoted. With no such term, the classifier
+# has no reason to give, and decides nothing.
+_TELLING = 0.25
+_TERMS_QUOTED = 3
 
-
-class _Sign(NamedTuple):
-    terms: Terms
-    points: int
-    most: int = 1  # how many different terms count
-
-
-_SUBJECT_SIGNS = (
-    _Sign(wording.FAILURES, 3),
-    _Sign(wording.BUG_WORDS, 3),
-    _Sign(wording.WRONGS, 3),
-    _Sign(wording.REMEDIES, 2),
-    _Sign(wording.GUARDS, 1, most=2),
-)
-_BODY_SIGNS = (
-    _Sign(wording.FAILURES, 2, most=2),
-    _Sign(wording.BUG_WORDS, 2),
-    _Sign(wording.FIX_STATEMENTS, 1),
-    _Sign(wording.WRONGS, 1, most=2),
-    _Sign(wording.TROUBLES, 1, most=2),
-)
-# Twice as many are needed when the subject begins like other work, so the body cannot do it alone.
-_POINTS_FOR_A_FIX = 3
-_MOST_BODY_POINTS = 5
-_WORDS_PER_CHANCE_SIGN = 150
-
-# "fix(parser)!:", "BUG/MINOR:", "[3.12]", "PROJ-12", but not a sentence that holds a colon.
-_PREFIX = re.compile(
-    r"\W{0,4}?(?:\[([^]]{1,60})\]|([\w./,+-]{1,40})(?:\([^)]{0,40}\))?!? ?:(?!:)|[A-Z]{2,}-\d+)\s*"
-)
-_PULL_REQUEST = re.compile(r"Merge pull request #\d+ from [^/]*/?(.*)")
-_CODE = re.compile(r"`+[^`]*`+|(?<!\w)--\w[\w-]*|\w+\(\)")
-_WARNING_FLAG = re.compile(r"`?-W(?<!\w-W)[a-z][\w=-]+`?")
 _REVERT = re.compile(r"(?:partially )?(?:revert(?:s|ed|ing)?|back(?:ed)? out|undo)\b\W*", re.I)
 _BUG_TRAILER = re.compile(
     r"\n[ \t]*(fixes: *[0-9a-f]{7,40}\b|(?:closes|fixes)-bug\b|regression-from\b|cc:.{0,20}stable@)"
@@ -62,185 +37,119 @@ _CLOSED_FEATURE = re.compile(
     re.I,
 )
 _CVE = re.compile(r"cve-\d{4}-\d{4,}")
-_CITED_FIX = re.compile(r" (?:fix|fixes|fixed) (?:\. )?(?:issue |bug )?(?:#\d|gh \d|http|\d)")
 _OPENING_FIX = re.compile(r" (fix(?:e[sd])? (?:an? )?(?:\w+ )?(?:bug|regression|crash)) ")
-_SQUASHED_SUBJECT = re.compile(r"\n\r?\n\* .*")
 
 _NO_SIGN = MessageVerdict(False, "the message shows no sign of a fix")
+_UNINFORMATIVE = MessageVerdict(False, "the message does not tell what was done", informative=False)
 
 
-def read_message(message: str) -> MessageVerdict:
-    subject, _, body = message.lstrip().partition("\n")
-    if len(body) > _BODY_CHARACTERS + _TRAILER_CHARACTERS:
-        body = f"{body[:_BODY_CHARACTERS]} {body[-_TRAILER_CHARACTERS:]}"
-    if pull := _PULL_REQUEST.match(subject):
-        # The title comes next, and the branch is often named for the kind of work.
-        title, _, body = body.lstrip().partition("\n")
-        subject = f"{title}. {pull[1].replace('_', ' ')}"
-    subject = subject[:_SUBJECT_CHARACTERS]
-    tags, summary = _split_tags(subject)
-    if revert := _REVERT.match(summary):
-        return _judge_revert(summary[revert.end() :])
-    words = _meant_words(_CODE.sub("code", _WARNING_FLAG.sub("warning", subject)))
-    if _CLOSED_FEATURE.match(summary) and not _fixes_a_failure(words):
-        return MessageVerdict(False, "the ticket that it closes is for a feature or upkeep")
-    chore = _chore(words)
-    return (
-        _judge_tags(tags, words, chore)
-        or _judge_subject(words, chore)
-        or _weigh_signs(words, _begins_other_work(summary), f"\n{body.lower()}")
+def read_message(
+    text: str, shapes: Sequence[EditShape] = (), weights: Weights | None = None
+) -> MessageVerdict:
+    """`shapes` are those of the scanned files that the commit changed, where they are known."""
+    message = parse_message(text)
+    return _by_rules(message) or _by_classifier(
+        message, shapes, weights or classifier.shipped_weights()
     )
 
 
-def _split_tags(subject: str) -> tuple[list[str], str]:
-    tags = []
-    while prefix := _PREFIX.match(subject):
-        tag = (prefix[1] or prefix[2] or "").lower()
-        # A path such as "lib/build" names a place, not a kind of work.
-        tags.append(tag.partition("/")[0].strip())
-        subject = subject[prefix.end() :]
-    return tags, subject
+def _by_rules(message: Message) -> MessageVerdict | None:
+    subject, summary = message.subject, message.marked.summary
+    if revert := _REVERT.match(summary):
+        return _by_reverted(summary[revert.end() :])
+    failures = wording.FAILURES.found_in(subject)
+    fixes_failure = bool(failures and wording.FIX_WORDS.found_in(subject))
+    if _CLOSED_FEATURE.match(summary) and not fixes_failure:
+        return MessageVerdict(False, "the ticket that it closes is for a feature or upkeep")
+    foreign = foreign_terms(message.subject_text)
+    chore = chore_in(subject) or (None if failures else foreign.chore)
+    if not failures and not chore and quotes_compiler(message.body_text):
+        return MessageVerdict(False, "it answers a compiler's complaint")
+    for marker in message.marked.markers:
+        if marker in markers.FIXES and not chore:
+            return MessageVerdict(True, f'the subject is marked "{marker}"', explicit=True)
+        is_work = marker in markers.OTHER_WORK and marker in message.marked.leading
+        if marker in markers.CHORES or (is_work and not fixes_failure):
+            return MessageVerdict(False, f'the subject is marked "{marker}"')
+    if chore:
+        return MessageVerdict(False, f'the subject is about a chore ("{chore}")')
+    if foreign.fix:
+        return MessageVerdict(True, f'the subject says "{foreign.fix}"', explicit=True)
+    if foreign.other_work and not wording.FIX_WORDS.found_in(subject):
+        return _NO_SIGN
+    return _by_statement(message)
 
 
-def _meant_words(text: str) -> Words:
-    """The words, less those that deny a fix or only resemble one."""
-    words = Words(text)
-    misleading = wording.FALSE_FRIENDS.found_in(words) + wording.DENIALS.found_in(words)
-    if not misleading:
-        return words
-    line = words.line
-    for phrase in sorted(misleading, key=len, reverse=True):
-        # "Fixed size of the buffer" opens with a verb after all.
-        if not (phrase.startswith("fixed") and f" {phrase} of " in line):
-            line = line.replace(f" {phrase} ", " _ ")
-    return Words(line)
-
-
-def _judge_revert(reverted: str) -> MessageVerdict:
+def _by_reverted(reverted: str) -> MessageVerdict:
     if _REVERT.match(reverted):
         return MessageVerdict(False, "it restores a reverted change")
-    tags, _ = _split_tags(reverted)
-    if any(tag in wording.CHORE_TAGS for tag in tags) or _chore(Words(reverted)):
+    declared = markers.split_markers(reverted).markers
+    if any(marker in markers.CHORES for marker in declared) or chore_in(Words(reverted)):
         return MessageVerdict(False, "it reverts a chore")
     return MessageVerdict(True, "it reverts an earlier change")
 
 
-def _judge_tags(tags: list[str], subject: Words, chore: str | None) -> MessageVerdict | None:
-    for position, tag in enumerate(tags):
-        # Later prefixes mostly name a component, which may be called "config" or "perf".
-        if tag in wording.BUG_TAGS and not chore:
-            return MessageVerdict(True, f'the subject is marked "{tag}"', explicit=True)
-        if tag in wording.CHORE_TAGS or (
-            position == 0 and tag in wording.WORK_TAGS and not _fixes_a_failure(subject)
-        ):
-            return MessageVerdict(False, f'the subject is marked "{tag}"')
-    return None
-
-
-def _fixes_a_failure(subject: Words) -> bool:
-    return bool(wording.FIX_WORDS.found_in(subject) and wording.FAILURES.found_in(subject))
-
-
-def _judge_subject(subject: Words, chore: str | None) -> MessageVerdict | None:
-    if chore:
-        return MessageVerdict(False, f'the subject is about a chore ("{chore}")')
-    if said := wording.FIX_WORDS.found_in(subject):
-        return MessageVerdict(True, f'the subject says "{said[0]}"', explicit=True)
-    return None
-
-
-def _chore(subject: Words) -> str | None:
-    """The typo, documentation, build or style matter that is all the subject puts right."""
-    words = subject.ordered
-    verbs = [at for at, word in enumerate(words) if word in wording.MENDING_VERBS]
-    objects = [_chore_object(words, at) for at in verbs]
-    chores = wording.CHORES.found_in(subject)
-    if objects and all(objects):
-        chores += filter(None, objects)
-    if not chores:
-        return None
-    # A typo can cause a crash, but an "overflow warning" is only a warning.
-    is_warning = any("warning" in chore for chore in chores)
-    return None if not is_warning and wording.FAILURES.found_in(subject) else chores[0]
-
-
-def _chore_object(words: list[str], verb: int) -> str | None:
-    """What the verb acts on, if that is a chore: "fix the build", "doc fix", "fix X in docs"."""
-    after = words[verb + 1 : verb + _CLAUSE_WORDS]
-    if after[:1] in ([BREAK], ["for"], ["to"]):
-        after = after[1:]
-    clause = list(takewhile(BREAK.__ne__, after))
-    phrase = list(takewhile(lambda word: word not in wording.LINKING_WORDS, clause))
-    nouns = [word for word in phrase if word not in wording.VAGUE_WORDS and word[0] != "#"]
-    if not nouns and verb > 0 and words[verb - 1] in wording.CHORE_OBJECTS:
-        return words[verb - 1]
-    rest = [word for word in clause[len(phrase) :] if word not in wording.VAGUE_WORDS]
-    # "Formatting of dates" is something that the program does.
-    if nouns and nouns[-1] in wording.CHORE_OBJECTS and (nouns[-1], *rest[:1]) not in _BEHAVIOURS:
-        return nouns[-1]
-    if rest[:1] == ["in"] and rest[-1] in wording.DOCUMENTS and len(rest) <= 3:
-        return rest[-1]
-    return None
-
-
-_BEHAVIOURS = {
-    ("formatting", "of"),
-    ("compilation", "of"),
-    ("building", "of"),
-    *((noun, link) for noun in ("warning", "warnings", "comments") for link in ("not", "being")),
-}
-
-
-def _begins_other_work(summary: str) -> bool:
-    first, second, *_ = f"{summary.lower()}  ".split(" ", 2)
-    begins = first in wording.WORK_VERBS or f"{first} {second}" in wording.WORK_VERBS
-    return begins and second != "missing"
-
-
-def _weigh_signs(subject: Words, other_work: bool, body: str) -> MessageVerdict:
+def _by_statement(message: Message) -> MessageVerdict | None:
+    body = message.body_text
     if "cve-" in body and (cve := _CVE.search(body)):
         return MessageVerdict(True, f"the message cites {cve[0].upper()}", explicit=True)
     if trailer := _BUG_TRAILER.search(body):
         name = trailer[1].partition(":")[0]
         return MessageVerdict(True, f'the message has a "{name}" trailer', explicit=True)
-    details = _meant_words(_without_squashed_subjects(body))
-    if said := wording.NO_CHANGE.found_in(details) + wording.NO_CHANGE.found_in(subject):
-        return MessageVerdict(False, f'the message says "{said[0]}"')
-    if opening := _OPENING_FIX.match(details.line):
+    if wording.FIX_WORDS.found_in(message.subject):
+        return None
+    for words in (message.body, message.subject):
+        if said := wording.NO_CHANGE.found_in(words):
+            return MessageVerdict(False, f'the message says "{said[0]}"')
+    if opening := _OPENING_FIX.match(message.body.line):
         return MessageVerdict(True, f'the message says "{opening[1]}"', explicit=True)
-
-    in_subject, in_body = _signs(subject, _SUBJECT_SIGNS), _signs(details, _BODY_SIGNS)
-    if "\nreported-by:" in body:
-        in_body.append((3, "Reported-by"))
-    if verb := _fix_verb(details):
-        in_body.append((3 if _CITED_FIX.search(details.line) else 2, verb))
-    # A long text holds a few weak signs by chance.
-    by_chance = len(details.ordered) // _WORDS_PER_CHANCE_SIGN
-    points = min(max(sum(points for points, _ in in_body) - by_chance, 0), _MOST_BODY_POINTS)
-    points += sum(points for points, _ in in_subject)
-    if points < _POINTS_FOR_A_FIX * (2 if other_work else 1):
-        return _NO_SIGN
-    ranked = sorted(in_subject + in_body, key=lambda sign: -sign[0])
-    strongest = [*dict.fromkeys(f'"{term}"' for _, term in ranked)][:3]
-    return MessageVerdict(True, f"the message says {', '.join(strongest)}")
-
-
-def _without_squashed_subjects(body: str) -> str:
-    """A squash lists its drafts, whose fixes are to code that was never merged."""
-    kept, drafts = _SQUASHED_SUBJECT.subn("\n", body)
-    return kept if drafts > 1 else body
-
-
-def _signs(words: Words, kinds: tuple[_Sign, ...]) -> list[tuple[int, str]]:
-    return [
-        (kind.points, term) for kind in kinds for term in kind.terms.found_in(words)[: kind.most]
-    ]
-
-
-def _fix_verb(body: Words) -> str | None:
-    """The first word for fixing that is not about a chore."""
-    if wording.FIX_WORDS.found_in(body):
-        for at, word in enumerate(body.ordered):
-            if word in wording.FIX_WORDS and not _chore_object(body.ordered, at):
-                return word
     return None
+
+
+def _by_classifier(
+    message: Message, shapes: Sequence[EditShape], weights: Weights
+) -> MessageVerdict:
+    assessment = classifier.assess(message, shapes, weights)
+    if said := wording.FIX_WORDS.found_in(message.subject):
+        stated = f'the subject says "{said[0]}"'
+        if not wording.FAILURES.found_in(message.subject) and (doubt := _doubt(assessment)):
+            return MessageVerdict(False, f"{stated}, but {doubt}")
+        return MessageVerdict(True, stated, explicit=True)
+    if _is_likely(message, assessment) and (terms := _quoted(assessment, +1)):
+        check = ", and the edit adds a check" if assessment.adds_a_check else ""
+        return MessageVerdict(True, f"the message says {terms}{check}")
+    return _NO_SIGN if _is_informative(message, assessment, weights) else _UNINFORMATIVE
+
+
+def _is_likely(message: Message, assessment: Assessment) -> bool:
+    if assessment.probability <= _LIKELY:
+        return False
+    names_no_fault = not assessment.body_names_a_fault and message.has_explanation
+    return not names_no_fault or assessment.probability > _LIKELY_WITH_NO_FAULT
+
+
+def _doubt(assessment: Assessment) -> str | None:
+    if assessment.probability >= _UNLIKELY:
+        return None
+    if assessment.changes_only_directives:
+        return "it changes little but preprocessor lines"
+    terms = _quoted(assessment, -1)
+    return terms and f"the message also says {terms}"
+
+
+def _quoted(assessment: Assessment, direction: int) -> str:
+    """The terms that speak most strongly for a fix, or against one."""
+    ranked = sorted((-direction * weight, term) for term, weight in assessment.by_term.items())
+    return ", ".join(f'"{term}"' for weight, term in ranked[:_TERMS_QUOTED] if -weight >= _TELLING)
+
+
+def _is_informative(message: Message, assessment: Assessment, weights: Weights) -> bool:
+    """Whether it holds more than filling, in what seems to be English."""
+    subject = message.subject.distinct
+    words = [word for word in subject if word.isalpha() and word not in wording.FILLERS]
+    is_english = any(len(word) > 2 and classifier.stem_feature(word) in weights for word in subject)
+    return (
+        any(term not in wording.FILLERS for term in assessment.by_term)
+        or (is_english and len(words) > 1)
+        or bool(message.work_verb and words)
+    )

@@ -8,6 +8,7 @@ from defectscan import languages
 from defectscan.cache import digest
 from defectscan.history.reading import HistoryReader, LogSource
 from defectscan.history.timeline import build_timeline
+from defectscan.labels.edits import shape_of
 from defectscan.labels.messages import read_message
 from defectscan.pipeline.measurement import start_measuring_all
 from defectscan.pipeline.runtime import Pending, Runtime
@@ -87,7 +88,7 @@ def _tree_if_present(repository: Repository, commit: str) -> Tree:
 def _reader(target: Target, runtime: Runtime, repository: Repository) -> HistoryReader:
     extractor, scope = target.settings.extractor, target.scope
     return HistoryReader(
-        source=LogSource(repository, scope, scope.pathspec, read_message),
+        source=LogSource(repository, scope, scope.pathspec, shape_of, read_message),
         find_spans=partial(languages.function_spans, extractor),
         scope_key=scope_key(target),
         extractor_key=languages.identity(extractor),

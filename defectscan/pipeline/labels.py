@@ -15,6 +15,8 @@ from defectscan.records.labels import Tracker, Verdict
 from defectscan.records.report import LabelledCommit, LabelsReport, LabelSummary
 from defectscan.trackers import load_tracker
 
+_FEWEST_COMMITS_TO_WARN = 10
+
 
 class Labels(NamedTuple):
     verdicts: dict[str, Verdict]  # by commit id
@@ -38,7 +40,26 @@ def read_tracker(target: Target, runtime: Runtime) -> Tracker | None:
 
 def label_commits(target: Target, history: History, tracker: Tracker | None) -> Labels:
     verdicts, unmatched = judge(history.commits[::-1], tracker, target.settings)
-    return Labels(verdicts, unmatched, tracker.warnings if tracker else ())
+    warnings = tracker.warnings if tracker else ()
+    # The commit hook sees only the newest commits, and its user cannot mend old messages.
+    if not target.staged:
+        warnings += _uninformative_messages(history, verdicts)
+    return Labels(verdicts, unmatched, warnings)
+
+
+def _uninformative_messages(history: History, verdicts: dict[str, Verdict]) -> tuple[str, ...]:
+    count = sum(
+        not commit.by_message.informative and verdicts[commit.id].source == "message"
+        for commit in history.commits
+        if commit.id in verdicts
+    )
+    if len(verdicts) < _FEWEST_COMMITS_TO_WARN or count <= len(verdicts) / 2:
+        return ()
+    return (
+        f"{count:,} of {len(verdicts):,} commit messages do not tell what was done, or are in a"
+        " language that is not read, so most fixes are probably missed. Name fixes with --tracker,"
+        " --issues or the fix-commits setting.",
+    )
 
 
 def list_labels(target: Target, runtime: Runtime) -> LabelsReport:

@@ -68,6 +68,14 @@ class Pause(Struct, frozen=True, array_like=True):
     end: int
 
 
+class EditShape(Struct, frozen=True, gc=False):
+    """What is kept of one file's patch until its commit is judged."""
+
+    added: int  # lines
+    removed: int
+    patch: Patch | None  # only a short one
+
+
 class Timeline(Struct, frozen=True):
     """The commits of the history window, oldest first, in the order they reached the main line.
 

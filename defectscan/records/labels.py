@@ -12,6 +12,8 @@ class MessageVerdict(Struct, frozen=True, gc=False, array_like=True):
     why: str
     # The message says outright that it fixes a bug, rather than hinting at a symptom.
     explicit: bool = False
+    # False for "wip" or "Update main.c", and for a language that is not read.
+    informative: bool = True
 
 
 class Issue(Struct, frozen=True, gc=False):
