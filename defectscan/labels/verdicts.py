@@ -32,8 +32,8 @@ def judge(
     judged = [commit for commit in commits if commit.files and len(commit.parents) < 2]
     verdicts: dict[str, Verdict] = {}
     first_with_patch: dict[str, str] = {}
-    parents_first = judged[::-1]
-    for commit in sorted(parents_first, key=lambda commit: commit.time):
+    # In the order of landing, so that a twin merged later changes no earlier verdict.
+    for commit in reversed(judged):
         if commit.id in forced:
             verdict = _by_settings(commit, forced[commit.id], links)
         else:
