@@ -11,7 +11,7 @@ from defectscan.cli.scan import LIMIT_CROSSED
 
 @click.command()
 @options.path
-@options.output("text", "json", "sarif", "markdown")
+@options.output("text", "json", "sarif", "markdown", "html")
 @options.top
 @click.option(
     "--fixes-from",

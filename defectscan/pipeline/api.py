@@ -35,8 +35,7 @@ def scan(
     target = locate(planning(Request(path, rev, diff, staged, choices), allowance))
     with open_runtime(target) as runtime:
         report = make_report(target, runtime, allowance)
-    top = target.settings.top
-    return structs.replace(report, functions=report.functions[:top], files=report.files[:top])
+    return report.abridged(target.settings.top)
 
 
 def find_unfixed(

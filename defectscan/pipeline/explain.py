@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace
 
 from defectscan.errors import ConfigError
 from defectscan.pipeline.labels import read_tracker
@@ -51,12 +50,12 @@ def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanatio
         revision=target.commit,
         model=model_summary(target, scan),
         level="file" if place is None else "function",
-        module=replace(module, fixes=order.fixes(index)),
+        module=module,
         out_of=len(order.by_rank),
         average_score=round(float(np.mean(order.scores)), 6),
         comparisons=tuple(_compared(name, module.metrics, peers) for name in _COMPARED),
         factors=factors(order.evidence(index)),
-        functions=tuple(inner[:_FUNCTIONS_OF_A_FILE]),
+        functions=tuple(function.abridged() for function in inner[:_FUNCTIONS_OF_A_FILE]),
         warnings=(*scan.warnings, *alone.doubts(path.__eq__)),
     )
 

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan
+from defectscan.pipeline.site import hosts_issues, web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.report import ModelSummary, Report
 from defectscan.reports import basis
-from defectscan.trackers.remotes import web_url
 
 
 def report_on_all(target: Target, runtime: Runtime) -> Report:
@@ -23,11 +23,13 @@ def report_on_all(target: Target, runtime: Runtime) -> Report:
 
 def report_without_modules(target: Target, scan: Scan) -> Report:
     excluded = tuple(each for each in scan.code.excluded if target.concerns(each.path))
-    remote = target.repository and target.repository.remote()
+    site = web_url(target)
     return Report(
         project=target.name,
         revision=target.commit,
-        web_url=web_url(remote) if remote else None,
+        web_url=site,
+        hosts_issues=hosts_issues(target, site, scan.mined.timeline),
+        uncommitted=tuple(file.new_path for file in scan.uncommitted.changes if file.new_path),
         model=model_summary(target, scan),
         order=target.settings.order,
         diff=target.compared_with,

@@ -10,6 +10,7 @@ from defectscan.pipeline.signatures import (
     start_reading_statements,
     text_reader,
 )
+from defectscan.pipeline.site import web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import iso_date
 from defectscan.records.history import History, Timeline
@@ -18,7 +19,6 @@ from defectscan.records.statements import SignedFix
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.repository import log
 from defectscan.repository.checkout import Repository
-from defectscan.trackers.remotes import web_url
 from defectscan.unfixed.backports import settled
 from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.lacking import find_lacking
@@ -59,11 +59,12 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
         covered = (lead for lead in leads if target.covers(lead.path))
         suspicions = gather(covered, code.sources, read, target.settings.dismiss)
 
-    remote = repository.remote()
+    edits = () if target.from_commit else target.patches_since(target.commit)
     return UnfixedReport(
         project=target.name,
         revision=target.commit,
-        web_url=web_url(remote) if remote else None,
+        web_url=web_url(target),
+        uncommitted=tuple(patch.new_path for patch in edits if patch.new_path),
         fixes_from=fixes_from,
         fixes_compared=len(fixes),
         unfixed=suspicions.listed,

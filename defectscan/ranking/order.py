@@ -13,8 +13,6 @@ from defectscan.records.history import overload_numbers
 from defectscan.records.labels import PastFix
 from defectscan.records.report import Level, Movement, Order, RankedFile, RankedFunction
 
-_FIXES_LISTED = 3
-
 
 class LevelOrder:
     """The order of one level's modules. Ties keep the order of path and line."""
@@ -97,7 +95,7 @@ class Ranking:
             density=order.densities[index],
             reasons=self._word_reasons(order.evidence(index)),
             fix_count=len(fixes),
-            fixes=fixes[:_FIXES_LISTED],
+            fixes=fixes,
             change=change,
         )
 
@@ -112,7 +110,7 @@ class Ranking:
             density=order.densities[index],
             reasons=self._word_reasons(order.evidence(index)),
             fix_count=len(fixes),
-            fixes=fixes[:_FIXES_LISTED],
+            fixes=fixes,
             change=change,
         )
 

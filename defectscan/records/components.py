@@ -48,6 +48,8 @@ class ScannedRepository(Component, frozen=True):
     web_url: str | None
     basis: str  # one sentence on what its model learned from
     note: str | None  # why its scores cannot be compared with the others'
+    hosts_issues: bool = False  # this and the next are as in a report
+    uncommitted: tuple[str, ...] = ()
 
 
 class FailedRepository(Struct, frozen=True):

@@ -1,8 +1,9 @@
 """Finished results. Their JSON form is the published format, so names here are a contract."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec import UNSET, Struct, UnsetType, field
+from msgspec.structs import replace
 
 from defectscan.records.components import FailedRepository, Folder, Owner, ScannedRepository
 from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
@@ -11,6 +12,7 @@ from defectscan.records.source import Exclusion, Metrics, Skip
 from defectscan.records.suspicions import Suspicion
 
 SCHEMA_VERSION = 1
+_FIXES_LISTED = 3
 
 Level = Literal["function", "file"]
 Order = Literal["score", "density"]
@@ -33,7 +35,7 @@ class RankedFile(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True
     metrics: Metrics
     reasons: tuple[str, ...]
     fix_count: int  # past fixes within the history that was read
-    fixes: tuple[PastFix, ...]  # the newest few of them
+    fixes: tuple[PastFix, ...]  # newest first
     fixes_last_year: int = 0
     change: Movement | None = None
     # Unset without --coverage, and None where the coverage reports say nothing of it.
@@ -41,6 +43,12 @@ class RankedFile(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True
     untested_fixes: float | None = None  # expected within a year, in lines that no test runs
     owners: tuple[str, ...] = ()  # of a file, by CODEOWNERS
     project: str | None = None  # if several repositories are ranked together
+
+    def abridged(self) -> Self:
+        """With only its newest fixes."""
+        if len(self.fixes) <= _FIXES_LISTED:
+            return self
+        return replace(self, fixes=self.fixes[:_FIXES_LISTED])
 
 
 class RankedFunction(RankedFile, frozen=True, gc=False, kw_only=True, omit_defaults=True):
@@ -86,6 +94,8 @@ class Report(Struct, frozen=True, kw_only=True):
     project: str  # the name of the repository's folder
     revision: str | None
     web_url: str | None = None  # the project's page on its hosting site, without credentials
+    hosts_issues: bool = False  # `#12` is known to be an issue on that site
+    uncommitted: tuple[str, ...] = ()  # the scanned files that differ from `revision`
     model: ModelSummary
     order: Order = "score"
     # What the change under review is compared with: a commit id, or "staged". None for all code.
@@ -109,6 +119,14 @@ class Report(Struct, frozen=True, kw_only=True):
     failures: tuple[FailedRepository, ...] = ()
     skipped: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    def abridged(self, top: int | None) -> Self:
+        """As JSON and Python callers get it."""
+        return replace(
+            self,
+            functions=tuple(function.abridged() for function in self.functions[:top]),
+            files=tuple(file.abridged() for file in self.files[:top]),
+        )
 
     def stops(self, module: RankedFile) -> bool:
         """Whether the module is one of those that fail the gate."""

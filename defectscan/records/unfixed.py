@@ -14,6 +14,7 @@ class UnfixedReport(Struct, frozen=True, kw_only=True):
     project: str
     revision: str | None
     web_url: str | None = None
+    uncommitted: tuple[str, ...] = ()  # the scanned files that differ from `revision`
     fixes_from: str | None = None  # the revision that the fixes came from, as the user named it
     fixes_compared: int  # the fixes that were small enough to look for
     unfixed: tuple[Suspicion, ...]

@@ -39,6 +39,7 @@ _RENDERERS: dict[type, dict[str, str]] = {
         "json": "json:render",
         "sarif": "sarif:render_unfixed",
         "markdown": "markdown.unfixed:render",
+        "html": "html.unfixed:render",
     },
     MetricsReport: {
         "text": "text.metrics:render",

@@ -15,8 +15,8 @@ def render(result: Result, view: View) -> bytes:
 
 def _shortened(result: Result, top: int | None) -> Result:
     match result:
-        case Report(functions=functions, files=files):
-            return replace(result, functions=functions[:top], files=files[:top])
+        case Report():
+            return result.abridged(top)
         case MetricsReport(functions=functions, files=files):
             return replace(
                 result, functions=most_complex(functions, top), files=most_complex(files, top)

@@ -37,13 +37,16 @@ class Links:
         if address.scheme in ("http", "https") and host:
             self.home = quote(f"{address.scheme}://{host}{address.path}", safe=":/%").rstrip("/")
         self._layout = next((_LAYOUTS[word] for word in _LAYOUTS if word in host.lower()), _GITHUB)
-        # Staged lines are in no commit yet.
-        self._revision = None if getattr(report, "diff", None) == "staged" else report.revision
+        self._revision = report.revision
+        self._hosts_issues = isinstance(report, Report) and report.hosts_issues
+        self.uncommitted = frozenset(report.uncommitted)
         self.line_anchor = self._layout.line
 
     def file(self, path: str, line: int | None = None) -> str | None:
-        """In the scanned code."""
-        return self._revision and self.file_in(self._revision, path, line)
+        """In the scanned code. No commit has an edited file's lines where the scan saw them."""
+        if self._revision is None or path in self.uncommitted:
+            return None
+        return self.file_in(self._revision, path, line)
 
     def file_in(self, commit: str, path: str, line: int | None = None) -> str | None:
         page = self._page(self._layout.file, f"{commit}/{path}")
@@ -53,9 +56,11 @@ class Links:
         return self._page(self._layout.commit, commit)
 
     def issue(self, citation: str) -> str | None:
-        """Only `#12` is known to be the site's own; `PROJ-12` belongs to another tracker."""
+        """`PROJ-12` always belongs to another tracker."""
         number = re.fullmatch(r"#([0-9]+)", citation)
-        return self._page(self._layout.issue, number[1]) if number else None
+        return self._page(self._layout.issue, number[1]) if number and self._hosts_issues else None
 
     def _page(self, section: str, name: str) -> str | None:
-        return self.home and f"{self.home}/{section}/{quote(name)}"
+        # A path spells each byte that is not UTF-8 as an escape.
+        spelled = re.sub(r"%5Cx([89a-f][0-9a-f])", r"%\1", quote(name))
+        return self.home and f"{self.home}/{section}/{spelled}"

@@ -49,6 +49,12 @@ def recent_commits(git: Git, commit: str, count: int) -> list[CommitPaths]:
     return [CommitPaths(subject, paths.split("\0")) for subject, _, paths in entries if paths]
 
 
+def mentions(git: Git, commit: str, phrases: Sequence[str], since: int) -> bool:
+    """Whether the message of the commit, or of an ancestor, holds any of the phrases."""
+    search = ("--fixed-strings", "--regexp-ignore-case", *(f"--grep={each}" for each in phrases))
+    return bool(git.run("rev-list", "-1", f"--max-age={since}", *search, commit, "--"))
+
+
 def roots(git: Git, commit: str) -> list[str]:
     return git.run("rev-list", "--max-parents=0", commit, "--").decode().split()
 

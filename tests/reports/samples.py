@@ -30,7 +30,7 @@ from defectscan.records.report import (
     Report,
 )
 from defectscan.records.settings import Settings
-from defectscan.records.source import Metrics, Skip
+from defectscan.records.source import Exclusion, Metrics, Skip
 
 REVISION = "0123456789abcdef" * 2 + "01234567"
 MODEL = ModelSummary("rocus", 8120, 611, 3038, "Learned from 611 fixed functions in 4 years.")
@@ -92,6 +92,7 @@ def report(functions=None, **fields):
         project="fetcher",
         revision=REVISION,
         web_url="https://github.com/example/fetcher",
+        hosts_issues=True,
         model=MODEL,
         total_functions=len(functions),
         total_files=len(files),
@@ -109,8 +110,11 @@ def change(functions=None, **fields):
         function(40, change=Movement("modified", 4003, 0.098, 14)),
         function(900, change=Movement("added", 90000), fixes=(), fix_count=0, reasons=()),
     )
-    fields = {"diff": "staged", "total_functions": 3038, "total_files": 200} | fields
-    return report(touched if functions is None else functions, **fields)
+    left_out = {"excluded": (Exclusion("tests/url.c", "test", "it is in tests/"),)}
+    fields = left_out | {"diff": "staged", "total_functions": 3038, "total_files": 200} | fields
+    staged = report(touched if functions is None else functions, **fields)
+    paths = tuple(file.path for file in staged.files)
+    return replace(staged, uncommitted=paths if staged.diff == "staged" else ())
 
 
 def plan(count=3):

@@ -1,8 +1,10 @@
 import pytest
 
+import defectscan
 from defectscan.reports import View, render
 from defectscan.reports.links import Links
 from tests.reports import samples
+from tests.repos import c_function
 
 
 def links(web_url, **fields):
@@ -35,8 +37,25 @@ def test_only_a_web_address_is_linked(web_url):
     assert (links(web_url).file("a.c", 1), links(web_url).commit("def")) == (None, None)
 
 
-def test_staged_lines_are_not_linked_to_a_commit_that_lacks_them():
-    assert links("https://github.com/team/app", diff="staged").file("a.c", 1) is None
+def test_a_name_that_is_not_utf_8_is_linked_by_its_bytes():
+    assert links("https://github.com/team/app").file("caf\\xe9.c").endswith("/abc/caf%e9.c")
+
+
+@pytest.mark.parametrize(
+    ("message", "known"),
+    [
+        ("Fix #12", False),
+        ("Fix https://trac.example.org/ticket/12", False),
+        ("Fix https://github.com/parent/app/issues/12", False),
+        ("Fix https://github.com/team/app/issues/12", True),
+    ],
+)
+def test_a_number_is_the_sites_issue_only_if_history_says_so(repo, message, known):
+    repo.git("remote", "add", "origin", "git@github.com:Team/app.git")
+    repo.commit("Start", {"a.c": c_function("f")})
+    repo.commit(message, {"a.c": c_function("f", 1)})
+    repo.commit("Fix a crash\n\nCloses #13", {"a.c": c_function("f", 2)})
+    assert bool(Links(defectscan.scan(repo.path)).issue("#13")) == known
 
 
 @pytest.mark.parametrize("format", ["markdown", "html"])

@@ -52,6 +52,7 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    keep_trailing_newline=True,
 )
 _TEMPLATES.globals.update(
     version=VERSION, wording=wording, risk_wording=risk_wording, unfixed_wording=unfixed_wording

@@ -22,7 +22,7 @@ def render(report: Report, view: View) -> bytes:
     data = json.encode(page_data(report, view)).decode().replace("<", "\\u003c")
     return document(
         "ranking",
-        styles=["ranking"],
+        styles=["suspicions", "ranking"],
         scripts=_SCRIPTS,
         report=report,
         links=Links(report),

@@ -46,7 +46,7 @@ class FileEntry(Struct, frozen=True, rename="camel"):
     path: str
     url: str | None
     line_anchor: str
-    note: str | None
+    is_uncommitted: bool
 
 
 class FixEntry(Struct, frozen=True):
@@ -115,7 +115,9 @@ def _with_running_total(rows: list[ModuleRow]) -> list[ModuleRow]:
 
 
 def _file(path: str, links: Links) -> FileEntry:
-    return FileEntry(printable(path), links.file(path), links.line_anchor, None)
+    return FileEntry(
+        printable(path), links.file(path), links.line_anchor, path in links.uncommitted
+    )
 
 
 def _fix(fix: PastFix, links: Links) -> FixEntry:

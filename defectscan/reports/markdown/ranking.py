@@ -46,8 +46,8 @@ def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
     if wording.shows_density(report):
         row["Lines"] = f"{module.metrics.total_lines:,}"
     if isinstance(module, RankedFunction):
-        place = code(f"{module.path}:{module.start_line}")
-        linked = link(place, links.file(module.path, module.start_line))
+        line = wording.line_of(module)
+        linked = link(code(f"{module.path}:{line}"), links.file(module.path, line))
         row["Function"] = f"{code(module.qualified_name)}<br>{linked}"
     else:
         row["File"] = link(code(module.path), links.file(module.path))

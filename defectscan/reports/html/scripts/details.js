@@ -7,7 +7,7 @@ function moduleDetails(module, { onShowFunctions }) {
   return [
     make("h2", breakable(module.name)),
     link(".place", breakable(module.place), module.url),
-    module.file.note && make("p.quiet", module.file.note),
+    module.file.isUncommitted && make("p.quiet", "This file has uncommitted changes, so there is no link to it."),
     make("div.standing", scoreChip(module), make("div", make("p", "chance of a bug fix within a year"), make("p.quiet", standing(module)))),
     hasFunctions && button(".button.more", "Show its functions", () => onShowFunctions(module.path)),
     ...phraseList("This change", module.movement),
