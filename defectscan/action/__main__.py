@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from defectscan.action.inputs import Inputs, read_inputs
+from defectscan.action.inputs import ActionInputs, read_inputs
 from defectscan.action.outputs import log, publish
 from defectscan.errors import DefectscanError, RepositoryError
 from defectscan.reports.github import annotation
@@ -35,7 +35,7 @@ def main() -> int:
         return 2
 
 
-def _run(inputs: Inputs, job: Mapping[str, str]) -> int:
+def _run(inputs: ActionInputs, job: Mapping[str, str]) -> int:
     clone = JobClone(inputs.path, job.get("GITHUB_SERVER_URL"), inputs.token)
     options = [*inputs.options, *_prepare(clone, inputs, job)]
     environment = {**job, **clone.variables}
@@ -49,7 +49,7 @@ def _run(inputs: Inputs, job: Mapping[str, str]) -> int:
     return status
 
 
-def _prepare(clone: JobClone, inputs: Inputs, job: Mapping[str, str]) -> list[str]:
+def _prepare(clone: JobClone, inputs: ActionInputs, job: Mapping[str, str]) -> list[str]:
     """Fetch what the scan needs, and give the options that name the change, if there is one."""
     try:
         clone.complete()

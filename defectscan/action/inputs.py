@@ -11,7 +11,7 @@ from defectscan.errors import ConfigError
 _CHANGE_EVENTS = ("pull_request", "merge_group")
 
 
-class Inputs(Struct, frozen=True):
+class ActionInputs(Struct, frozen=True):
     path: Path
     scans_change: bool
     options: list[str]
@@ -19,7 +19,7 @@ class Inputs(Struct, frozen=True):
     token: str
 
 
-def read_inputs(job: Mapping[str, str]) -> Inputs:
+def read_inputs(job: Mapping[str, str]) -> ActionInputs:
     path = Path(job.get("INPUT_PATH") or ".").absolute()
     if not path.is_dir():
         raise ConfigError(f"The input `path` names {path}, which is not a folder.")
@@ -31,7 +31,7 @@ def read_inputs(job: Mapping[str, str]) -> Inputs:
         options.append(f"--fail-above={limit}")
     # Only action.yml acts on this one, and it would take a misspelling for "false".
     _choice(job, "upload-sarif", "false", "true")
-    return Inputs(
+    return ActionInputs(
         path=path,
         scans_change=_choice(job, "scope", "auto", "all") == "auto"
         and job.get("GITHUB_EVENT_NAME") in _CHANGE_EVENTS,

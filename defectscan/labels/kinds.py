@@ -62,6 +62,10 @@ class Kinds:
         )
         return None if ruling and ruling.bug and _ABANDONED & everything.keys() else ruling
 
+    def knows(self, issue: Issue) -> bool:
+        """A bug that was closed without a fix has no ruling, and yet its type is known."""
+        return bool(self.rule_on(Issue(issue.key, issue.types, kind=issue.kind)))
+
 
 def _first(meanings: list[tuple[bool, frozenset[str]]], names: dict[str, str]) -> Ruling | None:
     for bug, known in meanings:

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from defectscan.labels.kinds import Kinds
 from defectscan.labels.merges import carrying_merges
 from defectscan.records.history import Commit
-from defectscan.records.labels import Issue, Tracker
+from defectscan.records.labels import Issue, Tracker, TrackerUse, Verdict
 from defectscan.references import Reference, find_references
 
 _MOST_CITATIONS = 10
+_MOST_UNKNOWN_TYPES = 5
 _MERGED_PULL = re.compile(r"Merge ([\w.-]+/[\w.-]+)#\d")
 # Names that are written like tracker keys.
 _STANDARDS = frozenset(
@@ -42,16 +43,37 @@ class IssueLinks:
 
     def citations(self, commit: Commit) -> tuple[str, ...]:
         """The items that the commit, or the merge that brought it in, is about."""
-        references = self._cited_by(commit)
-        if merge := self._carriers.get(commit.id):
-            references = references + self._cited_by(merge)
+        references = self._cited_with_merge(commit)
         if not references:
             return ()
         names = (each.citation() for each in references if each.role != "mentions")
         return tuple(dict.fromkeys(names))[:_MOST_CITATIONS]
 
+    def use(self, verdicts: Mapping[str, Verdict]) -> TrackerUse:
+        """How far the tracker's items decided these verdicts."""
+        judged = [commit for commit in self._commits if commit.id in verdicts]
+        unknown = [self._unknown_types(each) for each in judged if not self.finding(each)]
+        commonest = Counter(name for names in unknown for name in sorted(names))
+        return TrackerUse(
+            commits=len(judged),
+            decided=sum(verdict.source == "tracker" for verdict in verdicts.values()),
+            of_unknown_type=sum(map(bool, unknown)),
+            unknown_types=tuple(name for name, _ in commonest.most_common(_MOST_UNKNOWN_TYPES)),
+        )
+
+    def _unknown_types(self, commit: Commit) -> set[str]:
+        """The types, or else labels, of the commit's items that say neither bug nor other work."""
+        references = self._cited_with_merge(commit)
+        linked = (
+            pair for each in references for pair in self._with_closed(self._look_up(each), "")
+        )
+        unknown = (issue for issue, _ in linked if not self._kinds.knows(issue))
+        return {name for issue in unknown for name in ([issue.kind] if issue.kind else issue.types)}
+
     def count_unmatched(self) -> int:
         """The distinct references, in judged commits and merges, that the tracker lacks."""
+        if not self._issues:
+            return 0
         return len(
             {
                 reference.key
@@ -108,6 +130,10 @@ class IssueLinks:
         if reference.project is None:
             return self._issues.get(key.removeprefix("bug "))
         return None
+
+    def _cited_with_merge(self, commit: Commit) -> list[Reference]:
+        merge = self._carriers.get(commit.id)
+        return self._cited_by(commit) + (self._cited_by(merge) if merge else [])
 
     def _cited_by(self, commit: Commit) -> list[Reference]:
         found = self._references.get(commit.id)

@@ -4,6 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
+from defectscan.labels.kinds import Kinds
+from defectscan.labels.links import IssueLinks
 from defectscan.labels.verdicts import judge
 from defectscan.pipeline.history import list_commits, mine_history
 from defectscan.pipeline.measurement import start_measuring
@@ -11,8 +13,9 @@ from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import iso_date
 from defectscan.records.history import History
-from defectscan.records.labels import Tracker, Verdict
+from defectscan.records.labels import Tracker, TrackerUse, Verdict
 from defectscan.records.report import LabelledCommit, LabelsReport, LabelSummary
+from defectscan.reports.tracker_wording import tracker_note
 from defectscan.trackers import load_tracker
 
 _FEWEST_COMMITS_TO_WARN = 10
@@ -22,6 +25,7 @@ class Labels(NamedTuple):
     verdicts: dict[str, Verdict]  # by commit id
     unmatched_references: int
     warnings: tuple[str, ...]
+    tracker_use: TrackerUse | None
 
 
 def read_tracker(target: Target, runtime: Runtime) -> Tracker | None:
@@ -41,10 +45,15 @@ def read_tracker(target: Target, runtime: Runtime) -> Tracker | None:
 def label_commits(target: Target, history: History, tracker: Tracker | None) -> Labels:
     verdicts, unmatched = judge(history.commits[::-1], tracker, target.settings)
     warnings = tracker.warnings if tracker else ()
+    use = None
+    if tracker and tracker.issues:
+        use = IssueLinks(history.commits[::-1], tracker, Kinds(target.settings)).use(verdicts)
     # The commit hook sees only the newest commits, and its user cannot mend old messages.
     if not target.staged:
         warnings += _uninformative_messages(history, verdicts)
-    return Labels(verdicts, unmatched, warnings)
+        if use and use.is_poor:
+            warnings += (tracker_note(use),)
+    return Labels(verdicts, unmatched, warnings, use)
 
 
 def _uninformative_messages(history: History, verdicts: dict[str, Verdict]) -> tuple[str, ...]:
@@ -94,6 +103,7 @@ def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
             fixes_by_message=fixes["message"],
             overruled_by_tracker=overruled,
             unmatched_references=labels.unmatched_references,
+            tracker=labels.tracker_use,
         ),
         commits=tuple(reversed(rows)),
         warnings=(*mined.warnings, *labels.warnings),

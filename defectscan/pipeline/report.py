@@ -9,6 +9,7 @@ from defectscan.pipeline.site import hosts_issues, web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.report import ModelSummary, Report
 from defectscan.reports import basis
+from defectscan.reports.tracker_wording import commits_decided
 
 
 def report_on_all(target: Target, runtime: Runtime) -> Report:
@@ -54,6 +55,8 @@ def model_summary(target: Target, scan: Scan) -> ModelSummary:
         history = basis.history(today.fixes, today.commits, today.span)
         engine = model.engine if model.adapted else None
         sentence = basis.learned_from(history, model.judged, engine)
+        if (use := scan.labels.tracker_use) and not target.change:
+            sentence += f" {commits_decided(use)}"
     return ModelSummary(
         name=model.engine,
         labelled=model.labelled,

@@ -36,6 +36,19 @@ class Tracker(Struct, frozen=True):
     warnings: tuple[str, ...] = ()
 
 
+class TrackerUse(Struct, frozen=True):
+    """How many commits the tracker decided, and what kept it from deciding more."""
+
+    commits: int
+    decided: int
+    of_unknown_type: int  # commits whose items' types and labels say nothing either way
+    unknown_types: tuple[str, ...]  # the commonest of those names
+
+    @property
+    def is_poor(self) -> bool:
+        return self.commits > 0 and (not self.decided or self.of_unknown_type > self.decided)
+
+
 class Verdict(Struct, frozen=True, gc=False, array_like=True):
     fix: bool
     why: str

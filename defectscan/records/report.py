@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from defectscan.records.components import FailedRepository, Folder, Owner, ScannedRepository
 from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
-from defectscan.records.labels import PastFix
+from defectscan.records.labels import PastFix, TrackerUse
 from defectscan.records.source import Exclusion, Metrics, Skip
 from defectscan.records.suspicions import Suspicion
 
@@ -176,6 +176,7 @@ class LabelSummary(Struct, frozen=True):
     fixes_by_message: int
     overruled_by_tracker: int  # the message claimed a fix, and the tracker said otherwise
     unmatched_references: int
+    tracker: TrackerUse | None = None  # of the whole repository's commits
 
 
 class LabelsReport(Struct, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ def canonical_authors(authors: Iterable[str], mailmap: str) -> dict[str, str]:
 def _rules(mailmap: str) -> dict[tuple[str, str], tuple[str, str]]:
     """The proper name and address, by those in commits. Any but the last may be empty."""
     rules: dict[tuple[str, str], tuple[str, str]] = {}
-    for line in filter(None, map(_LINE.match, mailmap.removeprefix("\ufeff").split("\n"))):
+    for line in filter(None, map(_LINE.match, mailmap.removeprefix("\ufeff").splitlines())):
         name, address, old_name, old_address = line.groups("")
         if line[4] is None:
             address, old_address = "", address

@@ -3,6 +3,7 @@
 from defectscan.records.report import LabelsReport, LabelSummary
 from defectscan.reports import View
 from defectscan.reports.text.page import BOLD, DIM, PLAIN, Page
+from defectscan.reports.tracker_wording import tracker_note
 from defectscan.reports.wording import SHORT_COMMIT, counted, percent
 
 _USUAL = 20
@@ -35,6 +36,8 @@ def _summarise(page: Page, summary: LabelSummary) -> None:
         f"{summary.fixes_by_tracker:,} known from the tracker, "
         f"{summary.fixes_by_message:,} from commit messages."
     )
+    if summary.tracker:
+        page.say(tracker_note(summary.tracker))
     if overruled := summary.overruled_by_tracker:
         page.say(f"The tracker overruled {counted(overruled, 'message')} that claimed a fix.")
     if unmatched := summary.unmatched_references:
