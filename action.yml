@@ -16,6 +16,9 @@ inputs:
   fail-above:
     description: Fail if a scanned function scores above this, from 0 to 1. Empty only advises.
     default: ""
+  coverage:
+    description: Coverage reports in Cobertura XML or LCOV, one path a line.
+    default: ""
   args:
     description: More options for `defectscan scan`, such as `--top 10 --exclude 'legacy/**'`.
     default: ""
@@ -95,6 +98,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_SCOPE: ${{ inputs.scope }}
         INPUT_FAIL_ABOVE: ${{ inputs.fail-above }}
+        INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_USE_ISSUES: ${{ inputs.use-issues }}
         INPUT_UPLOAD_SARIF: ${{ inputs.upload-sarif }}

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from hashlib import blake2b
@@ -39,6 +39,10 @@ def folder() -> Path:
     return Path(os.environ.get("DEFECTSCAN_CACHE_DIR") or user_cache_path("defectscan"))
 
 
+def _store_of(root: Path) -> Path:
+    return folder() / f"{digest(os.fsencode(root))}{_SUFFIX}"
+
+
 def stores() -> list[tuple[Path, os.stat_result]]:
     """Each repository's file, the least recently used first."""
     found = []
@@ -56,17 +60,22 @@ def remove(file: Path) -> None:
 class Cache:
     """Values by kind and key. Without a file it holds nothing."""
 
-    def __init__(self, file: Path | None = None, version: str | None = None) -> None:
+    def __init__(
+        self, file: Path | None = None, version: str | None = None, spared: Container[Path] = ()
+    ) -> None:
+        """It never evicts the `spared` files, and they do not count toward the limit."""
         self.file = file
+        self._spared = spared
         self._version = version
 
     @classmethod
-    def of(cls, root: Path) -> "Cache":
-        return cls(folder() / f"{digest(os.fsencode(root))}{_SUFFIX}")
+    def of(cls, root: Path, alongside: Iterable[Path] = ()) -> "Cache":
+        """Repositories that are scanned together would otherwise evict each other in turn."""
+        return cls(_store_of(root), spared={_store_of(each) for each in alongside if each != root})
 
     def across_upgrades(self, format: int) -> "Cache":
         """The same store, for entries that hold for as long as their own format does."""
-        return Cache(self.file, f"format {format}")
+        return Cache(self.file, f"format {format}", self._spared)
 
     def get(self, kind: str, key: str, shape: type[Value]) -> Value | None:
         return self.get_many(kind, [key], shape).get(key)
@@ -121,7 +130,7 @@ class Cache:
 
     def _trim(self, store: sqlite3.Connection) -> None:
         """Keep the folder within its limit: other repositories go first, then old entries."""
-        files = stores()
+        files = [(file, status) for file, status in stores() if file not in self._spared]
         excess = sum(status.st_size for _, status in files) - MAX_BYTES
         for file, status in files:
             if excess > 0 and file != self.file:

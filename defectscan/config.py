@@ -94,7 +94,7 @@ def _checked(table: object, origin: str) -> dict[str, Any]:
 def _with_full_paths(values: dict[str, Any], file: Path, root: Path, find: Find) -> dict[str, Any]:
     """Paths count from the settings file, and a project may not point at files outside it."""
 
-    def full(name: str) -> str:
+    def full(name: str, find: Find = find) -> str:
         path = Path(os.path.normpath(file.parent / name.replace("\0", "")))
         if not (path.is_relative_to(root) and path.resolve().is_relative_to(root)):
             raise ConfigError(f"{file} names {name}, outside the project. Pass it as an option.")
@@ -108,9 +108,12 @@ def _with_full_paths(values: dict[str, Any], file: Path, root: Path, find: Find)
     single = {key: full(values[key]) for key in ("labels", "prior") if values.get(key)}
     folder = file.parent.relative_to(root).as_posix()
     patterns = {key: [_from_root(p, folder) for p in values.get(key, ())] for key in _PATTERNS}
-    return (
-        values | single | patterns | {"issues": [full(name) for name in values.get("issues", ())]}
-    )
+    several = {
+        "issues": [full(name) for name in values.get("issues", ())],
+        # Coverage is of the code under review, so an earlier commit's copy is of no use.
+        "coverage": [full(name, lambda path: path) for name in values.get("coverage", ())],
+    }
+    return values | single | patterns | several
 
 
 def _from_root(pattern: str, folder: str) -> str:

@@ -23,3 +23,7 @@ class TableError(DefectscanError):
 
 class UnreadableSourceError(DefectscanError):
     """One source file cannot be measured. The scan goes on and lists it as a skip."""
+
+
+class CoverageError(DefectscanError):
+    """A coverage report cannot be read, or is not about the scanned code."""

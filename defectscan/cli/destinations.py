@@ -8,6 +8,8 @@ import click
 
 from defectscan.config import SETTINGS_FILES
 from defectscan.languages import language_of
+from defectscan.records.settings import Settings
+from defectscan.repository.checkout import is_git_folder
 
 if TYPE_CHECKING:
     from defectscan.pipeline.target import Target
@@ -45,29 +47,28 @@ def pair_up(
 
 def protect_files(destinations: Sequence[Destination], target: "Target") -> None:
     """Refuse an --output that would replace what the project or the scan needs."""
-    settings = target.settings
-    inputs = [Path(name) for name in (*settings.issues, settings.labels, settings.prior) if name]
     for file in (destination.file for destination in destinations if destination.file):
         if link := _projects_link(file, target):
             raise click.UsageError(
                 f"--output would follow {link}, a symbolic link in the project. Name another file."
             )
-        protect(file, inputs)
+        protect(file, input_files(target.settings))
+
+
+def input_files(settings: Settings) -> list[Path]:
+    names = (*settings.issues, *settings.coverage, settings.labels, settings.prior)
+    return [Path(name) for name in names if name]
 
 
 def protect(output: Path, inputs: Iterable[Path]) -> None:
     file = output.resolve()
     is_report = file.suffix in (*_FORMAT_OF_SUFFIX, ".txt")
     # A report may lie at the top of a bare repository, where none of git's files has such a name.
-    if file.name == ".git" or any(map(_is_git_folder, file.parents[is_report:])):
+    if file.name == ".git" or any(map(is_git_folder, file.parents[is_report:])):
         raise click.UsageError(f"--output {output} is among git's own files. Name another file.")
     is_protected = language_of(file.name) or file.name.startswith(".git") or file.name in _RULES
     if file.is_file() and (is_protected or any(i.exists() and file.samefile(i) for i in inputs)):
         raise click.UsageError(f"--output would overwrite {output}. Name another file.")
-
-
-def _is_git_folder(folder: Path) -> bool:
-    return (folder / "HEAD").is_file() and (folder / "refs").is_dir()
 
 
 def _projects_link(file: Path, target: "Target") -> Path | None:

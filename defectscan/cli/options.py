@@ -94,6 +94,10 @@ history = together(
     ),
 )
 
+scheduler = click.option(
+    "--scheduler", metavar="ADDRESS", help="Run the work on this Dask cluster."
+)
+
 judged = click.option(
     "--labels", metavar="FILE", help="A table of modules that you judged defective or clean."
 )

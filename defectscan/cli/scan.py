@@ -1,27 +1,38 @@
 """`defectscan scan`."""
 
 from functools import partial
+from typing import Literal
 
 import click
 
 from defectscan.cli import options
 from defectscan.cli.destinations import Destination
-from defectscan.records.report import Level, Order
+from defectscan.cli.program import FAILED
+from defectscan.records.report import Grouping, Level, Order
 
 LIMIT_CROSSED = 1
 
 
 @click.command()
-@options.path
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
 @options.output("text", "json", "csv", "sarif", "markdown", "html", "github", "gitlab")
 @options.top
-@click.option("--level", type=options.choice(Level), help="What to list; function by default.")
+@click.option(
+    "--level",
+    type=options.choice(Literal[Level, Grouping]),
+    help="What to list; function by default.",
+)
 @click.option(
     "--order",
     type=options.choice(Order),
-    help="By chance of a fix (the default), or by expected fixes per line.",
+    help="By chance of a fix (the default), expected fixes per line, or those in untested code.",
 )
-@click.option("--budget", metavar="LINES|N%", help="List what is most worth reading within this.")
+@click.option(
+    "--coverage", metavar="FILE", multiple=True, help="What tests run, in Cobertura XML or LCOV."
+)
+@click.option(
+    "--budget", metavar="LINES|N%", help="List what is best read, or tested, within this."
+)
 @click.option("--diff", metavar="BASE", help="List only what changed since the merge base.")
 @click.option("--staged", is_flag=True, help="List only what the staged change touches.")
 @click.option(
@@ -40,31 +51,42 @@ LIMIT_CROSSED = 1
 @options.history
 @options.judged
 @options.code
+@options.scheduler
 def scan(
-    path: str,
+    paths: tuple[str, ...],
     rev: str | None,
     diff: str | None,
     staged: bool,
     budget: str | None,
+    scheduler: str | None,
     destinations: list[Destination],
     **settings: object,
 ) -> int:
     """Rank the functions and files most likely to need a bug fix.
 
-    PATH is a repository, or a folder or file in one; by default, the current folder.
+    PATH is a repository, or a folder or file in one; by default, the current folder. Several
+    paths, or a folder of clones, give one ranking.
     """
-    from defectscan.cli.delivery import run
+    from defectscan.cli.delivery import run, run_several
     from defectscan.cli.output import tell
-    from defectscan.pipeline.api import make_report, planning
+    from defectscan.pipeline.api import make_joint_report, make_report, planning
+    from defectscan.pipeline.projects import find_projects
     from defectscan.pipeline.target import Request
     from defectscan.ranking.budget import Budget
     from defectscan.reports.unfixed_wording import unfixed_gate_note
     from defectscan.reports.wording import gate_note
 
     allowance = None if budget is None else Budget.parse(budget)
-    request = planning(Request(path, rev, diff, staged, options.choices(settings)), allowance)
-    report = run(partial(make_report, budget=allowance), request, destinations)
+    paths = paths or (".",)
+    request = planning(Request(paths[0], rev, diff, staged, options.choices(settings)), allowance)
+    if projects := find_projects(paths, request, even_one=scheduler is not None):
+        job = partial(make_joint_report, budget=allowance, scheduler=scheduler)
+        report = run_several(job, projects, request, destinations)
+    else:
+        report = run(partial(make_report, budget=allowance), request, destinations)
+    for failed in report.failures:
+        tell("Error", f"{failed.project}: {failed.reason}")
     failures = list(filter(None, (gate_note(report), unfixed_gate_note(report))))
     for failure in failures:
         tell("Limit crossed", failure)
-    return LIMIT_CROSSED if failures else 0
+    return FAILED if report.failures else LIMIT_CROSSED if failures else 0

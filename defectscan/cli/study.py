@@ -11,8 +11,8 @@ from defectscan.cli import options
 from defectscan.cli.destinations import Destination, protect
 from defectscan.cli.output import progress, write
 from defectscan.errors import ConfigError
+from defectscan.extras import require
 from defectscan.study.design import Columns, Design, LearnerName, ProtocolName
-from defectscan.study.extras import require
 
 if TYPE_CHECKING:
     from defectscan.study.results import Study
@@ -67,7 +67,7 @@ FILE_WIDTH = 120  # Wide enough for all of the Rocus protocol's methods.
     help="Also draw SVG charts into this folder.",
 )
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Default: one for each core.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
+@options.scheduler
 def study(
     datasets: tuple[Path, ...],
     protocol: ProtocolName | None,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from defectscan.features.code import sums
 from defectscan.records.arrays import Floats
 from defectscan.records.backtest import FolderForecast, FolderResult
 
@@ -20,8 +21,8 @@ class FolderFixes(NamedTuple):
 def by_folder(paths: Sequence[str], forecasts: dict[str, Floats], observed: Floats) -> FolderFixes:
     """The arguments have an item for each function."""
     _, folder = np.unique([posixpath.dirname(path) for path in paths], return_inverse=True)
-    sums = {name: np.bincount(folder, fixes) for name, fixes in forecasts.items()}
-    return FolderFixes(sums, np.bincount(folder, observed))
+    totals = {name: sums(folder, fixes) for name, fixes in forecasts.items()}
+    return FolderFixes(totals, sums(folder, observed))
 
 
 def folder_result(dates: Sequence[FolderFixes]) -> FolderResult:

@@ -41,6 +41,7 @@ class Conventions(NamedTuple):
 class Language(Lexer):
     name: str
     suffixes: tuple[str, ...]
+    definitions_run = False  # loading a file runs the first line of each of its functions
     conventions: Conventions
     # The tokens whose kind their first byte does not tell. Any other mark is Kind.OTHER.
     vocabulary: dict[bytes, Kind]

@@ -1,38 +1,53 @@
 """What Python callers run, and the `scan` job as they and the command both run it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 
 from msgspec import structs
 
+from defectscan.config import chosen_settings
 from defectscan.errors import ConfigError
-from defectscan.pipeline.runtime import Runtime, open_runtime
+from defectscan.pipeline.projects import Project, find_projects
+from defectscan.pipeline.runtime import Progress, Runtime, open_runtime
 from defectscan.pipeline.target import Request, Target, locate
 from defectscan.ranking.budget import Budget, planned
 from defectscan.ranking.gate import gated
+from defectscan.ranking.reordering import reordered
 from defectscan.records.report import ModelSummary, Report
+from defectscan.records.settings import Settings
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import basis
 
+_NO_COVERAGE = "--order untested needs --coverage FILE, a report in Cobertura XML or LCOV."
+
 
 def scan(
-    path: str | PathLike[str] = ".",
+    path: str | PathLike[str] | Sequence[str | PathLike[str]] = ".",
     *,
     rev: str | None = None,
     diff: str | None = None,
     staged: bool = False,
     budget: int | str | None = None,
+    scheduler: str | None = None,
     **settings: object,
 ) -> Report:
     """Rank a repository's functions and files, as `defectscan scan` does.
 
     `settings` are those of the settings file, with `_` for `-`. The report's fields are those of
-    the JSON format. Raises DefectscanError where the command would exit with status 2.
+    the JSON format. Raises DefectscanError where the command would exit with status 2, unless
+    only some of several repositories fail: the report lists those.
     """
     choices = _choices(settings)
     allowance = None if budget is None else Budget.parse(str(budget))
-    target = locate(planning(Request(path, rev, diff, staged, choices), allowance))
+    paths = [path] if isinstance(path, str | PathLike) else path
+    if not paths:
+        raise ConfigError("there is no path to scan.")
+    request = planning(Request(paths[0], rev, diff, staged, choices), allowance)
+    if projects := find_projects(paths, request, even_one=scheduler is not None):
+        chosen = chosen_settings(request.choices)
+        return make_joint_report(projects, chosen, allowance, scheduler).abridged(chosen.top)
+    target = locate(request)
     with open_runtime(target) as runtime:
         report = make_report(target, runtime, allowance)
     return report.abridged(target.settings.top)
@@ -55,17 +70,57 @@ def find_unfixed(
 
 
 def planning(request: Request, budget: Budget | None) -> Request:
-    """A budget is spent on functions by density, whatever the settings file says."""
+    """A budget is spent on functions, for review or for tests, whatever the settings file says."""
     if budget is None:
         return request
-    if request.choices.get("level") == "file":
-        raise ConfigError("--budget plans by function, so it cannot go with --level file.")
-    return replace(request, choices={**request.choices, "level": "function", "order": "density"})
+    if (level := request.choices.get("level", "function")) != "function":
+        raise ConfigError(f"--budget plans by function, so it cannot go with --level {level}.")
+    order = "untested" if request.choices.get("order") == "untested" else "density"
+    return replace(request, choices={**request.choices, "level": "function", "order": order})
 
 
 def make_report(target: Target, runtime: Runtime, budget: Budget | None) -> Report:
+    settings = target.settings
+    if target.change and (grouping := target.chosen.grouping):
+        raise ConfigError(f"--level {grouping} sums all code, so it cannot go with a change.")
+    if settings.order == "untested" and not settings.coverage:
+        raise ConfigError(_NO_COVERAGE)
+    report = _ranking(target, runtime)
+    if report.order == "untested":
+        report = reordered(report, per_line=budget is not None)
+    if target.change is None:
+        from defectscan.components.totals import with_totals
+
+        report = with_totals(report)
+    return _decided(report, settings, budget)
+
+
+def make_joint_report(
+    projects: Sequence[Project],
+    chosen: Settings,
+    budget: Budget | None,
+    scheduler: str | None,
+    progress: Progress = lambda status: None,
+) -> Report:
+    from defectscan.components.totals import with_totals
+    from defectscan.pipeline.joint import joint_report
+
+    report, repositories = joint_report(projects, scheduler, progress)
+    report = reordered(structs.replace(report, order=chosen.order), per_line=budget is not None)
+    report = with_totals(report, repositories)
+    if report.order == "untested" and not report.coverage:
+        raise ConfigError(_NO_COVERAGE)
+    return _decided(report, chosen, budget)
+
+
+def _decided(report: Report, settings: Settings, budget: Budget | None) -> Report:
+    if settings.level == "owner" and report.folders and not report.owners:
+        raise ConfigError(
+            "--level owner needs a CODEOWNERS file that gives some ranked file an owner. It may lie"
+            " at the root, or in .github/, .gitlab/ or docs/."
+        )
     # The gate comes before the plan, which may leave out the highest scores.
-    report = gated(_ranking(target, runtime), target.settings)
+    report = gated(report, settings)
     return planned(report, budget) if budget else report
 
 

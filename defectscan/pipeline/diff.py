@@ -8,7 +8,7 @@ from defectscan.pipeline.change import Change
 from defectscan.pipeline.comparison import Diff, compare
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.model_cache import resume
-from defectscan.pipeline.report import report_without_modules
+from defectscan.pipeline.report import report_without_modules, with_any_coverage
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan, score_snapshot
 from defectscan.pipeline.target import Target
@@ -48,12 +48,13 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
 
     patches = target.patches_since(change.base)
     suspicions = suspicions_of_change(target, runtime, patches, scan.code, scan.scores.snapshot)
-    return replace(
+    report = replace(
         report_without_modules(target, scan),
         unfixed=suspicions.listed,
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
         files=tuple(sorted(files, key=lambda file: file.rank)),
     )
+    return with_any_coverage(report, target, runtime, scan)
 
 
 def _commits_of(target: Target, change: Change) -> set[str]:

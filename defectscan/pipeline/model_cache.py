@@ -25,7 +25,16 @@ _KIND = "checkpoint"
 # A shorter history is quick to learn from anyway.
 _FEWEST_COMMITS = 1000
 # These settings change what is shown, and not what is learned.
-_OF_DISPLAY = ("level", "order", "top", "fail_above", "fail_on_unfixed", "dismiss", "jobs")
+_OF_DISPLAY = (
+    "coverage",
+    "level",
+    "order",
+    "top",
+    "fail_above",
+    "fail_on_unfixed",
+    "dismiss",
+    "jobs",
+)
 _OF_FILES = ("prior", "issues")  # the key holds their contents instead
 
 

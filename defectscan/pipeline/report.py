@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.owners import add_owners
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan
 from defectscan.pipeline.site import hosts_issues, web_url
@@ -13,13 +14,25 @@ from defectscan.reports.tracker_wording import commits_decided
 
 
 def report_on_all(target: Target, runtime: Runtime) -> Report:
-    scan = run_scan(target, runtime, read_tracker(target, runtime))
+    return report_on_scan(target, runtime, run_scan(target, runtime, read_tracker(target, runtime)))
+
+
+def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
     ranking = scan.ranking
-    return replace(
+    report = replace(
         report_without_modules(target, scan),
         functions=tuple(map(ranking.function, ranking.functions.by_rank)),
         files=tuple(map(ranking.file, ranking.files.by_rank)),
     )
+    return add_owners(with_any_coverage(report, target, runtime, scan), target)
+
+
+def with_any_coverage(report: Report, target: Target, runtime: Runtime, scan: Scan) -> Report:
+    if not target.settings.coverage:
+        return report
+    from defectscan.pipeline.coverage import add_coverage
+
+    return add_coverage(report, target, runtime, scan.code)
 
 
 def report_without_modules(target: Target, scan: Scan) -> Report:

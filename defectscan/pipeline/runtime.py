@@ -7,7 +7,7 @@ from functools import cache
 from typing import Generic, TypeVar
 
 from defectscan.cache import Cache
-from defectscan.pipeline.target import Target, cache_of
+from defectscan.pipeline.target import Target
 from defectscan.workers import Workers
 
 Progress = Callable[[str], None]
@@ -31,4 +31,4 @@ class Pending(Generic[Result]):
 @contextmanager
 def open_runtime(target: Target, progress: Progress = lambda status: None) -> Iterator[Runtime]:
     with Workers(target.settings.jobs) as workers:
-        yield Runtime(cache_of(target.root, target.settings), workers, progress)
+        yield Runtime(target.cache, workers, progress)

@@ -35,6 +35,7 @@ class Request:
     # False for a job that only measures: then a folder that git refuses is read as a plain one,
     # and a named file is read without the rest of its repository.
     needs_history: bool = True
+    alongside: frozenset[Path] = frozenset()  # the roots of the repositories scanned with it
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Target:
     tree: Tree
     git_files: GitFiles
     scope: Scope
+    cache: Cache
     change: Change | None = None
 
     @property
@@ -151,7 +153,7 @@ def locate(request: Request) -> Target:
         repository, change.base_git_files(tree) if change else tree.git_files
     )
     scope = Scope(settings.include, settings.exclude, git_files.attributes)
-    cache = cache_of(root, settings)
+    cache = Cache.of(root, request.alongside) if settings.cache else Cache()
     if repository and change and change.base:
         # The hook has no time to weigh the evidence at every commit.
         checkpoint = log.checkpoint_commit(repository.git, change.base) if request.staged else None
@@ -173,12 +175,17 @@ def locate(request: Request) -> Target:
         tree=tree.keeping(kept if scope.exclusion(named) else {*kept, named}),
         git_files=git_files,
         scope=scope,
+        cache=cache,
         change=change,
     )
 
 
-def cache_of(root: Path, settings: Settings) -> Cache:
-    return Cache.of(root) if settings.cache else Cache()
+def root_of(path: Path) -> Path:
+    """The root that `locate` would find, without the work of listing the files."""
+    place = _located(path, must_exist=True)
+    folder = place if place.is_dir() else place.parent
+    repository, _ = _repository(folder, place, needs_history=True)
+    return repository.root if repository else folder
 
 
 def _needed(repository: Repository | None, purpose: str, why_not: str) -> Repository:

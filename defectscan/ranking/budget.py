@@ -1,4 +1,4 @@
-"""A review plan: the functions most worth reading within a number of lines."""
+"""A plan: the functions most worth reading, or testing, within a number of lines."""
 
 import re
 from collections.abc import Sequence
@@ -27,23 +27,25 @@ class Budget(NamedTuple):
 
 
 def planned(report: Report, budget: Budget) -> Report:
-    """Takes functions by falling density, passing over any that no longer fits."""
+    """Takes functions in the report's order, passing over any that no longer fits."""
+    for_tests = report.order == "untested"
+    fixes_in = _untested if for_tests else _expected
     functions = _outermost(report.functions)
     all_lines = sum(function.metrics.total_lines for function in functions)
     left = allowed = int(budget.amount * all_lines if budget.is_share else budget.amount)
     chosen = []
     for function in functions:
-        if function.metrics.total_lines <= left:
+        if function.metrics.total_lines <= left and (function.untested_fixes or not for_tests):
             left -= function.metrics.total_lines
             chosen.append(function)
     plan = Plan(
         budget_lines=allowed,
         lines=allowed - left,
         share_of_lines=round((allowed - left) / (all_lines or 1), 4),
-        share_of_fixes=round(_expected(chosen) / (_expected(functions) or 1), 4),
+        share_of_fixes=round(fixes_in(chosen) / (fixes_in(functions) or 1), 4),
     )
-    paths = {function.path for function in chosen}
-    files = tuple(file for file in report.files if file.path in paths)
+    paths = {(function.project, function.path) for function in chosen}
+    files = tuple(file for file in report.files if (file.project, file.path) in paths)
     return replace(report, plan=plan, functions=tuple(chosen), files=files)
 
 
@@ -51,7 +53,7 @@ def _outermost(functions: Sequence[RankedFunction]) -> list[RankedFunction]:
     """A nested function is read with the one around it, so its lines count once."""
     nested = set()
     outer = None
-    for function in sorted(functions, key=lambda f: (f.path, f.start_line, -f.end_line)):
+    for function in sorted(functions, key=lambda f: (f.project, f.path, f.start_line, -f.end_line)):
         if outer and _is_inside(function, outer):
             nested.add(function.rank)
         else:
@@ -61,10 +63,17 @@ def _outermost(functions: Sequence[RankedFunction]) -> list[RankedFunction]:
 
 def _is_inside(inner: RankedFunction, outer: RankedFunction) -> bool:
     """Two functions that share a line may stand side by side on it, so then their names decide."""
-    if inner.path != outer.path or inner.end_line > outer.end_line:
+    if (inner.project, inner.path) != (
+        outer.project,
+        outer.path,
+    ) or inner.end_line > outer.end_line:
         return False
     is_member = re.match(rf"{re.escape(outer.qualified_name)}[.:]", inner.qualified_name)
     return bool(is_member) or outer.start_line < inner.start_line <= inner.end_line < outer.end_line
+
+
+def _untested(functions: Sequence[RankedFunction]) -> float:
+    return sum(function.untested_fixes or 0 for function in functions)
 
 
 def _expected(functions: Sequence[RankedFunction]) -> float:

@@ -14,4 +14,6 @@ def gated(report: Report, settings: Settings) -> Report:
     modules = report.files if settings.level == "file" else report.functions
     above = sum(module.score > limit for module in modules)
     unread = len(report.skipped) if report.diff else 0
-    return replace(report, gate=Gate(not (above or unread), limit, settings.level, above, unread))
+    return replace(
+        report, gate=Gate(not (above or unread), limit, settings.module_level, above, unread)
+    )

@@ -35,11 +35,12 @@ class LevelOrder:
         # Rounded before sorting, so that the last bits of arithmetic cannot change the order.
         rounded = scored.scores.round(6)
         densities = density_of(scored.scores, scored.table.facts.lines, level).round(9)
-        by_rank = np.argsort(-(rounded if order == "score" else densities), kind="stable")
+        by_rank = np.argsort(-(densities if order == "density" else rounded), kind="stable")
         self.by_rank: list[int] = by_rank[listed[by_rank]].tolist()
         self.ranks = {index: rank for rank, index in enumerate(self.by_rank, 1)}
         self.scores: list[float] = rounded.tolist()
         self.densities: list[float] = densities.tolist()
+        self.fixes_last_year: list[int] = scored.table.facts.fixes_last_year.astype(int).tolist()
 
     def fixes(self, index: int) -> tuple[PastFix, ...]:
         """Newest first."""
@@ -96,6 +97,7 @@ class Ranking:
             reasons=self._word_reasons(order.evidence(index)),
             fix_count=len(fixes),
             fixes=fixes,
+            fixes_last_year=order.fixes_last_year[index],
             change=change,
         )
 
@@ -111,6 +113,7 @@ class Ranking:
             reasons=self._word_reasons(order.evidence(index)),
             fix_count=len(fixes),
             fixes=fixes,
+            fixes_last_year=order.fixes_last_year[index],
             change=change,
         )
 

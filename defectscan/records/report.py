@@ -15,7 +15,8 @@ SCHEMA_VERSION = 1
 _FIXES_LISTED = 3
 
 Level = Literal["function", "file"]
-Order = Literal["score", "density"]
+Grouping = Literal["folder", "owner"]
+Order = Literal["score", "density", "untested"]
 
 
 class Movement(Struct, frozen=True, gc=False):
@@ -126,6 +127,8 @@ class Report(Struct, frozen=True, kw_only=True):
             self,
             functions=tuple(function.abridged() for function in self.functions[:top]),
             files=tuple(file.abridged() for file in self.files[:top]),
+            folders=self.folders[:top],
+            owners=self.owners[:top],
         )
 
     def stops(self, module: RankedFile) -> bool:

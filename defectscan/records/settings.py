@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from defectscan.records.report import Level, Order
+from defectscan.records.report import Grouping, Level, Order
 from defectscan.records.source import ExtractorName
 
 ModelName = Literal[
@@ -31,7 +31,9 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, re
     fix_commits: tuple[str, ...] = ()
     non_fix_commits: tuple[str, ...] = ()
 
-    level: Level = "function"
+    coverage: tuple[str, ...] = ()
+
+    level: Literal[Level, Grouping] = "function"
     order: Order = "score"
     top: Positive | None = None
     fail_above: Annotated[float, Meta(ge=0, le=1)] | None = None
@@ -39,3 +41,12 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, re
     dismiss: tuple[Dismissal, ...] = ()
     jobs: Positive | None = None
     cache: bool = True
+
+    @property
+    def module_level(self) -> Level:
+        """Folders and owners are sums over functions."""
+        return "file" if self.level == "file" else "function"
+
+    @property
+    def grouping(self) -> Grouping | None:
+        return None if self.level == "function" or self.level == "file" else self.level

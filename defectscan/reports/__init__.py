@@ -6,7 +6,14 @@ from msgspec import Struct
 
 from defectscan.errors import ConfigError
 from defectscan.records.backtest import Backtest
-from defectscan.records.report import Explanation, LabelsReport, Level, MetricsReport, Report
+from defectscan.records.report import (
+    Explanation,
+    Grouping,
+    LabelsReport,
+    Level,
+    MetricsReport,
+    Report,
+)
 from defectscan.records.unfixed import UnfixedReport
 
 Result = Report | MetricsReport | LabelsReport | Explanation | Backtest | UnfixedReport
@@ -16,6 +23,7 @@ class View(Struct, frozen=True, kw_only=True):
     """How much of a result to show, and how."""
 
     level: Level = "function"
+    grouping: Grouping | None = None  # tables list these sums instead of modules
     top: int | None = None  # None leaves it to the format
     colour: bool = False
     width: int = 80

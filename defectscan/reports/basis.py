@@ -3,6 +3,7 @@
 from defectscan.reports.wording import counted
 
 NO_CODE_CHANGED = "The change has no code to rank."
+EACH_ALONE = "Each repository is ranked by its own history and settings."
 
 
 def code_alone(why_no_history: str, judged: int, *, shallow: bool) -> str:
@@ -29,3 +30,16 @@ def learned_from(history: str, judged: int, engine: str | None) -> str:
         return f"Too little to learn from ({history}), so ranked by what other projects teach."
     extra = f" and {counted(judged, 'judged function')}" if judged else ""
     return f"Learned from {history}{extra} ({engine})."
+
+
+def several(repositories: int) -> str:
+    return counted(repositories, "repository", "repositories")
+
+
+def few_fixes(fixes: int, commits: int) -> str:
+    some = f"Only {fixes:,}" if fixes else "None"
+    recognised = "are recognised as fixes" if fixes > 1 else "is recognised as a fix"
+    return (
+        f"{some} of its {commits:,} commits {recognised}, which alone makes its scores low."
+        " `defectscan labels` shows why."
+    )

@@ -3,12 +3,15 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from functools import reduce
 
+from msgspec import UNSET
+
+from defectscan.records.components import RiskyFunction
 from defectscan.records.report import LabelsReport, MetricsReport, RankedFile, Report
 from defectscan.records.source import Metrics
 from defectscan.reports import View
-from defectscan.reports.selection import listed, most_complex
+from defectscan.reports.selection import components, grouping_of, listed, most_complex
 from defectscan.reports.wording import printable
 
 _METRICS = Metrics.__struct_fields__
@@ -17,14 +20,25 @@ _IDENTITY = {
     "file": ("path",),
 }
 _CHANGE = ("status", "line", "previous_score", "previous_cyclomatic")
+_COVERAGE = ("coverage.lines", "coverage.covered", "untested_fixes")
+_COMPONENT = (
+    *("expected_fixes", "share_of_fixes", "lines", "share_of_lines", "fixes_last_year", "riskiest"),
+)
 
 
 def render_ranking(report: Report, view: View) -> bytes:
+    project = ["project"] if report.repositories else []
+    if grouping := grouping_of(report, view):
+        identity = [*project, "path"] if grouping == "folder" else ["owner"]
+        fields = [*identity, *_COMPONENT, *(_COVERAGE if report.coverage else ())]
+        return _table(components(report, grouping)[: view.top], fields)
     modules: Sequence[RankedFile] = listed(report, view)
-    fields = ["rank", *_IDENTITY[view.level], "score", "density", "reasons", "fix_count"]
+    fields = ["rank", *project, *_IDENTITY[view.level], "score", "density", "reasons", "fix_count"]
     fields += [f"metrics.{name}" for name in _METRICS]
     if report.diff:
         fields += [f"change.{name}" for name in _CHANGE]
+    if any(module.coverage is not UNSET for module in modules) or report.coverage:
+        fields += _COVERAGE
     return _table(modules, fields)
 
 
@@ -43,8 +57,14 @@ def _table(records: Iterable[object], fields: Sequence[str]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(field.removeprefix("metrics.").replace(".", "_") for field in fields)
-    writer.writerows(map(_cells, map(attrgetter(*fields), records)))
+    paths = [field.split(".") for field in fields]
+    writer.writerows(_cells(reduce(_field, path, record) for path in paths) for record in records)
     return text.getvalue().encode()
+
+
+def _field(record: object, name: str) -> object:
+    """The fields of a record that is absent are empty."""
+    return getattr(record, name) if record else None
 
 
 def _cells(values: Iterable[object]) -> list[object]:
@@ -55,7 +75,10 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, tuple):
-        value = "; ".join(value)
+        value = "; ".join(
+            f"{each.path}:{each.qualified_name}" if isinstance(each, RiskyFunction) else each
+            for each in value
+        )
     if not isinstance(value, str):
         return value
     text = printable(value)

@@ -30,16 +30,19 @@ _LAYOUTS = {
 class Links:
     """Each method gives None where there is no such page."""
 
-    def __init__(self, report: Report | UnfixedReport) -> None:
-        address = urlsplit(report.web_url or "")
+    def __init__(self, report: Report | UnfixedReport, project: str | None = None) -> None:
+        """A report on several repositories needs the `project` that is meant."""
+        repositories = report.repositories if isinstance(report, Report) else ()
+        site = next((each for each in repositories if each.project == project), report)
+        address = urlsplit(site.web_url or "")
         host = address.netloc.rpartition("@")[2]
         self.home = None
         if address.scheme in ("http", "https") and host:
             self.home = quote(f"{address.scheme}://{host}{address.path}", safe=":/%").rstrip("/")
         self._layout = next((_LAYOUTS[word] for word in _LAYOUTS if word in host.lower()), _GITHUB)
-        self._revision = report.revision
-        self._hosts_issues = isinstance(report, Report) and report.hosts_issues
-        self.uncommitted = frozenset(report.uncommitted)
+        self._revision = site.revision
+        self._hosts_issues = not isinstance(site, UnfixedReport) and site.hosts_issues
+        self.uncommitted = frozenset(site.uncommitted)
         self.line_anchor = self._layout.line
 
     def file(self, path: str, line: int | None = None) -> str | None:

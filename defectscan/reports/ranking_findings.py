@@ -5,6 +5,7 @@ from defectscan.reports import View, wording
 from defectscan.reports.findings import Finding, Rule, Severity, fingerprint
 from defectscan.reports.selection import listed, total
 from defectscan.reports.unfixed_findings import unfixed_findings
+from defectscan.reports.untested_findings import untested_findings
 
 WARNING_SCORE = 0.25
 _OF_SCAN = 50
@@ -15,20 +16,22 @@ def findings(
 ) -> list[Finding]:
     """Suspicions come first, since a site may drop the last of many findings."""
     modules, rule = listed(report, view, of_scan=of_scan, of_change=of_change), module_rule(view)
-    return unfixed_findings(report.unfixed, fails=report.fails_on_unfixed) + [
+    ranked = [
         Finding(
             rule=rule,
-            path=module.path,
+            path=_path(module, report),
             line=wording.line_of(module),
             severity=_severity(module, report),
             message=_message(module, report, view),
-            fingerprint=fingerprint(rule.id, *_identity(module)),
+            fingerprint=fingerprint(rule.id, _path(module, report), *_identity(module)),
             properties={"rank": module.rank, "score": module.score, "density": module.density},
             function=module if isinstance(module, RankedFunction) else None,
             score=module.score,
         )
         for module in modules
     ]
+    suspicions = unfixed_findings(report.unfixed, fails=report.fails_on_unfixed)
+    return [*suspicions, *ranked, *untested_findings(report)]
 
 
 def module_rule(view: View) -> Rule:
@@ -46,11 +49,17 @@ def module_rule(view: View) -> Rule:
     return Rule(f"defect-prone-{level}", summary, description, advice)
 
 
+def _path(module: RankedFile, report: Report) -> str:
+    """From the repository's root, unless there are several."""
+    several = len(report.repositories) > 1
+    return wording.qualified_path(module.project if several else None, module.path)
+
+
 def _identity(module: RankedFile) -> tuple[object, ...]:
     """No score and no line, so that a finding stays the same one when either moves."""
     if isinstance(module, RankedFunction):
-        return module.path, module.qualified_name, module.overload
-    return (module.path,)
+        return module.qualified_name, module.overload
+    return ()
 
 
 def _severity(module: RankedFile, report: Report) -> Severity:
@@ -69,6 +78,8 @@ def _message(module: RankedFile, report: Report, view: View) -> str:
         sentences.append(f"That is above the limit of {wording.limit(report.gate)}")
     if module.reasons:
         sentences.append(f"Why: {'; '.join(module.reasons)}")
+    if module.coverage:
+        sentences.append(f"Tests run {wording.percent(module.coverage.share)} of its lines")
     if moved := wording.movement(module):
         sentences.append(f"This change: {'; '.join(moved)}")
     if module.fixes:

@@ -10,6 +10,7 @@ from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import View
 from defectscan.reports.findings import Finding, Rule
 from defectscan.reports.ranking_findings import findings, module_rule
+from defectscan.reports.testing_wording import coverage_note
 from defectscan.reports.unfixed_findings import unfixed_findings
 from defectscan.reports.unfixed_wording import dismissed_note
 from defectscan.reports.wording import left_out_note, printable
@@ -26,8 +27,9 @@ _Object = dict[str, object]
 
 
 def render(report: Report, view: View) -> bytes:
-    notes = report.model.basis, left_out_note(report)
-    return _log(report, findings(report, view), [module_rule(view)], notes)
+    notes = report.model.basis, coverage_note(report), left_out_note(report)
+    errors = [f"{failure.project}: {failure.reason}" for failure in report.failures]
+    return _log(report, findings(report, view), [module_rule(view)], notes, errors)
 
 
 def render_unfixed(report: UnfixedReport, view: View) -> bytes:
@@ -40,13 +42,16 @@ def _log(
     found: list[Finding],
     usual_rules: list[Rule],
     notes: Sequence[str | None],
+    errors: Sequence[str] = (),
 ) -> bytes:
     rules = list(dict.fromkeys([*usual_rules, *(finding.rule for finding in found)]))
     notifications = _notifications(report, notes, dropped=len(found[_MOST_RESULTS:]))
+    notifications += ({"level": "error", "message": _message(error)} for error in errors)
+    invocation = {"executionSuccessful": not errors, "toolExecutionNotifications": notifications}
     driver = {"name": "defectscan", "version": VERSION, "rules": list(map(_rule, rules))}
     run = {
         "tool": {"driver": driver},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
+        "invocations": [invocation],
         "results": [_result(each, rules.index(each.rule)) for each in found[:_MOST_RESULTS]],
     }
     return json.format(json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})) + b"\n"

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from heapq import nlargest
 from typing import TypeVar
 
-from defectscan.records.report import MeasuredFile, MeasuredFunction, RankedFile, Report
+from defectscan.records.components import Folder, Owner
+from defectscan.records.report import Grouping, MeasuredFile, MeasuredFunction, RankedFile, Report
 from defectscan.reports import View
 
 Measured = TypeVar("Measured", bound=MeasuredFile | MeasuredFunction)
@@ -12,6 +13,15 @@ Measured = TypeVar("Measured", bound=MeasuredFile | MeasuredFunction)
 
 def at_level(report: Report, view: View) -> Sequence[RankedFile]:
     return report.files if view.level == "file" else report.functions
+
+
+def components(report: Report, grouping: Grouping) -> Sequence[Folder | Owner]:
+    return report.folders if grouping == "folder" else report.owners
+
+
+def grouping_of(report: Report, view: View) -> Grouping | None:
+    """A change has no sums, so it is listed by module."""
+    return None if report.diff else view.grouping
 
 
 def total(report: Report, view: View) -> int:

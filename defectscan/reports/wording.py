@@ -47,6 +47,10 @@ def name_of(module: RankedFile) -> str:
     return module.qualified_name if isinstance(module, RankedFunction) else module.path
 
 
+def qualified_path(project: str | None, path: str) -> str:
+    return f"{project}/{path}" if project else path
+
+
 def line_of(module: RankedFile) -> int:
     """Where to send a reader: to the change if there is one, or else to the start."""
     if module.change:
@@ -65,11 +69,20 @@ def headline(report: Report, view: View, shown: int) -> str:
     if not held:
         return f"No {view.level} fits the budget" if report.plan else f"No {view.level}s to rank"
     some = everything if shown == total(report, view) else f"{shown:,} of {everything}"
+    if report.order == "untested":
+        if report.plan:
+            return f"A test plan: {some}, by untested fixes per line"
+        return f"{untested_share(report)}. {some}, by those fixes"
     if report.plan:
         return f"A review plan: {some} to read"
     if report.order == "density":
         return f"{some}, by expected fixes per line"
     return f"{some}, by chance of a bug fix within a year"
+
+
+def untested_share(report: Report) -> str:
+    share = report.coverage.untested_share if report.coverage else 0
+    return f"{percent(share)} of the expected fixes are in code that no test runs"
 
 
 def shows_density(report: Report) -> bool:
@@ -124,10 +137,11 @@ def last_fix(module: RankedFile) -> str:
 def plan_note(report: Report) -> str | None:
     if (plan := report.plan) is None:
         return None
+    untested = " in code that no test runs" if report.order == "untested" else ""
     return (
         f"The plan takes {plan.lines:,} of the {counted(plan.budget_lines, 'line')} budgeted: "
         f"{plan.share_of_lines:.1%} of the code, holding "
-        f"{plan.share_of_fixes:.1%} of the expected fixes."
+        f"{plan.share_of_fixes:.1%} of the expected fixes{untested}."
     )
 
 

@@ -117,6 +117,11 @@ class Repository:
             reader.close()
 
 
+def is_git_folder(folder: Path) -> bool:
+    """A `.git` folder, or a bare repository."""
+    return os.path.isfile(folder / "HEAD") and os.path.isdir(folder / "refs")  # noqa: PTH112, PTH113
+
+
 class _BlobReader:
     def __init__(self, git: Git) -> None:
         self._git = git

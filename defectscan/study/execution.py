@@ -11,13 +11,10 @@ from joblib import Parallel, delayed
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import ThreadpoolController
 
+from defectscan.cluster import open_cluster
 from defectscan.errors import DefectscanError
 from defectscan.study.datasets import Dataset
-from defectscan.study.extras import require
 from defectscan.study.protocol import Task, TaskResult
-
-CONNECT_SECONDS = 10
-WORKER_SECONDS = 60
 
 Run = Callable[[Dataset, Task], TaskResult]
 Outcome = tuple[str, Task, TaskResult]  # with the data set's name
@@ -39,39 +36,10 @@ def on_cores(
 def on_cluster(
     run: Run, datasets: Sequence[Dataset], tasks: Sequence[Task], address: str
 ) -> Iterator[Outcome]:
-    """As `on_cores`. Dask's own interface is used, since its joblib backend shows no progress."""
-    require("distributed", "--scheduler")
-    import distributed
-
-    dask: Any = distributed  # Only part of it is typed.
-    try:
-        client = dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise DefectscanError(
-            f"No Dask scheduler answers at {address}. Start one with `dask scheduler`, and give "
-            "the address that it prints."
-        ) from error
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=WORKER_SECONDS)
-            # Each data set crosses the network once, rather than once for every task.
-            shared = [client.submit(_same, dataset, pure=False) for dataset in datasets]
-            futures = [
-                client.submit(_outcome, run, dataset, task, pure=False)
-                for dataset in shared
-                for task in tasks
-            ]
-            for future in dask.as_completed(futures, loop=client.loop):
-                yield future.result()
-        except Exception as error:  # Dask passes on whatever went wrong on any machine.
-            raise DefectscanError(
-                f"The cluster at {address} failed: {error!r}. Check that it has workers, and that "
-                "they and the scheduler have this version of defectscan installed."
-            ) from error
-
-
-def _same(dataset: Dataset) -> Dataset:
-    return dataset
+    """As `on_cores`."""
+    with open_cluster(address) as cluster:
+        shared = [cluster.share(dataset) for dataset in datasets]
+        yield from cluster.run(_outcome, [(run, data, task) for data in shared for task in tasks])
 
 
 def _outcome(run: Run, dataset: Dataset, task: Task) -> Outcome:

@@ -3,7 +3,6 @@ import socket
 import pytest
 
 from defectscan.errors import DefectscanError
-from defectscan.study import execution
 from defectscan.study.design import Design
 from defectscan.study.runner import run_study
 
@@ -39,14 +38,14 @@ def test_two_dask_workers_share_the_trials_and_give_the_same_results(defects):
 
 
 def test_a_cluster_without_workers_is_an_error_rather_than_a_wait(defects, monkeypatch):
-    monkeypatch.setattr(execution, "WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("defectscan.cluster.WORKER_SECONDS", 0.2)
     with loopback_cluster(0) as cluster, pytest.raises(DefectscanError, match="has workers"):
         run_study(defects, ROCUS, scheduler=cluster.scheduler_address)
 
 
 def test_a_scheduler_that_does_not_answer_is_named(defects, monkeypatch):
     pytest.importorskip("distributed", reason="needs the study extra")
-    monkeypatch.setattr(execution, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("defectscan.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

@@ -23,6 +23,7 @@ _WORDS = {
 class _Python(PythonLexer, Language):
     name = "python"
     suffixes = (".py", ".pyw")
+    definitions_run = True
     conventions = CONVENTIONS
     vocabulary = vocabulary(_WORDS)
     string_prefix = rb"(?i:[bfrtu]{1,2})"

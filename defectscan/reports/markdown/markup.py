@@ -1,7 +1,7 @@
 """The pieces that Markdown reports share. Users' text stays text in all of them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 
 from defectscan.records.labels import PastFix
 from defectscan.records.source import Skip
@@ -21,6 +21,13 @@ def document(
 ) -> bytes:
     notes = [*(f"**Warning:** {escaped(warning)}" for warning in warnings), _skips(skipped)]
     return ("\n\n".join(filter(None, [*blocks, *notes])) + "\n").encode()
+
+
+def table(rows: Sequence[Mapping[str, str]], figures: Container[str]) -> str:
+    """Each row has its cells by their headings. The columns of `figures` align to the right."""
+    alignments = ["--:" if heading in figures else ":--" for heading in rows[0]]
+    lines = [rows[0].keys(), alignments, *(row.values() for row in rows)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def cited(fix: PastFix, links: Links) -> str:

@@ -1,13 +1,19 @@
 """A ranking, a review plan or a change under review, in Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
 from defectscan.reports.links import Links
-from defectscan.reports.markdown.markup import cited, code, document, escaped, link
+from defectscan.reports.markdown.components import (
+    component_blocks,
+    repository_blocks,
+    untested_line_blocks,
+)
+from defectscan.reports.markdown.markup import cited, code, document, escaped, link, table
 from defectscan.reports.markdown.unfixed import USUAL, suspicion_blocks
-from defectscan.reports.selection import listed
+from defectscan.reports.selection import grouping_of, listed
+from defectscan.reports.testing_wording import coverage_note, module_figures
 from defectscan.reports.unfixed_wording import POINTER, unfixed_gate_note
 
 _OF_SCAN = 20
@@ -16,15 +22,18 @@ _FIXES_LISTED = 3
 
 
 def render(report: Report, view: View) -> bytes:
-    modules = listed(report, view, of_scan=_OF_SCAN, of_change=_OF_CHANGE)
+    grouping = grouping_of(report, view)
+    title, *ranking = (
+        component_blocks(report, grouping, view.top) if grouping else _ranking_blocks(report, view)
+    )
     gates = filter(None, (wording.gate_note(report), unfixed_gate_note(report)))
     blocks = [
-        f"## defectscan: {escaped(wording.headline(report, view, len(modules)))}",
+        title,
         *(f"**{gate}**" for gate in gates),
-        escaped(wording.plan_note(report) or ""),
-        _table(modules, report) if modules else None,
-        wording.unlisted_note(report, view, len(modules)),
-        f"{wording.SCORE_MEANING} {escaped(report.model.basis)}" if modules else None,
+        escaped(coverage_note(report) or ""),
+        *ranking,
+        *repository_blocks(report),
+        *untested_line_blocks(report, view.top),
         *suspicion_blocks(report.unfixed, view.top or USUAL, Links(report)),
         escaped(wording.left_out_note(report) or ""),
         None if report.diff else POINTER,
@@ -32,12 +41,15 @@ def render(report: Report, view: View) -> bytes:
     return document(blocks, report.warnings, report.skipped)
 
 
-def _table(modules: Sequence[RankedFile], report: Report) -> str:
-    links = Links(report)
-    rows = [_row(module, report, links) for module in modules]
-    alignments = ["--:" if name in ("Rank", "Score", "Lines") else ":--" for name in rows[0]]
-    lines = [rows[0].keys(), alignments, *(row.values() for row in rows)]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+def _ranking_blocks(report: Report, view: View) -> Iterator[str | None]:
+    modules = listed(report, view, of_scan=_OF_SCAN, of_change=_OF_CHANGE)
+    yield f"## defectscan: {escaped(wording.headline(report, view, len(modules)))}"
+    yield escaped(wording.plan_note(report) or "")
+    if modules:
+        rows = [_row(module, report, Links(report, module.project)) for module in modules]
+        yield table(rows, figures=("Rank", "Score", "Lines", "Covered", "Untested"))
+        yield wording.unlisted_note(report, view, len(modules))
+        yield f"{wording.SCORE_MEANING} {escaped(report.model.basis)}"
 
 
 def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
@@ -45,12 +57,14 @@ def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
     row = {"Rank": f"{module.rank:,}", "Score": f"**{score} !**" if report.stops(module) else score}
     if wording.shows_density(report):
         row["Lines"] = f"{module.metrics.total_lines:,}"
+    row |= {heading: escaped(cell) for heading, cell in module_figures(report, module).items()}
+    path = wording.qualified_path(module.project, module.path)
     if isinstance(module, RankedFunction):
         line = wording.line_of(module)
-        linked = link(code(f"{module.path}:{line}"), links.file(module.path, line))
+        linked = link(code(f"{path}:{line}"), links.file(module.path, line))
         row["Function"] = f"{code(module.qualified_name)}<br>{linked}"
     else:
-        row["File"] = link(code(module.path), links.file(module.path))
+        row["File"] = link(code(path), links.file(module.path))
     row["Why"] = "<br>".join(map(escaped, module.reasons))
     if report.diff:
         row["This change"] = "<br>".join(map(escaped, wording.movement(module)))

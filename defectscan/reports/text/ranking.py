@@ -1,10 +1,17 @@
 """A ranking, a review plan or a change under review, in a terminal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
-from defectscan.reports.selection import listed
+from defectscan.reports.selection import grouping_of, listed
+from defectscan.reports.testing_wording import coverage_note, module_figures
+from defectscan.reports.text.components import (
+    list_components,
+    list_repositories,
+    list_untested_lines,
+)
 from defectscan.reports.text.page import BOLD, DIM, PLAIN, RED, YELLOW, ListedModule, Page
 from defectscan.reports.text.unfixed import list_suspicions
 from defectscan.reports.unfixed_wording import POINTER, unfixed_gate_note
@@ -17,16 +24,13 @@ _OF_COMMIT = 3  # read at every commit, so it has to be short
 def render(report: Report, view: View) -> bytes:
     page = Page(view)
     few = _OF_COMMIT if report.diff == "staged" else _OF_BRANCH
-    modules = listed(report, view, of_scan=_OF_SCAN, of_change=few)
-    title = wording.headline(report, view, len(modules))
-    page.say(title if report.diff else f"{report.project}: {title}", BOLD)
-    if modules:
-        page.say(report.model.basis, DIM)
-        page.gap()
-        list_modules(page, modules, report.stops, per_line=wording.shows_density(report))
-        page.gap()
-    page.say(wording.unlisted_note(report, view, len(modules)))
-    page.say(wording.plan_note(report))
+    if grouping := grouping_of(report, view):
+        list_components(page, report, grouping, view.top)
+    else:
+        _ranking(page, report, view, few)
+    list_repositories(page, report)
+    page.say(coverage_note(report))
+    list_untested_lines(page, report, view.top)
     list_suspicions(page, report.unfixed, view.top or few)
     page.say(wording.gate_note(report), RED)
     page.say(unfixed_gate_note(report), RED)
@@ -36,30 +40,51 @@ def render(report: Report, view: View) -> bytes:
     return page.content()
 
 
+def _ranking(page: Page, report: Report, view: View, of_change: int) -> None:
+    modules = listed(report, view, of_scan=_OF_SCAN, of_change=of_change)
+    title = wording.headline(report, view, len(modules))
+    page.say(title if report.diff else f"{report.project}: {title}", BOLD)
+    if modules:
+        page.say(report.model.basis, DIM)
+        page.gap()
+        list_modules(page, modules, report.stops, partial(_more_figures, report))
+        page.gap()
+    page.say(wording.unlisted_note(report, view, len(modules)))
+    page.say(wording.plan_note(report))
+
+
+def _more_figures(report: Report, module: RankedFile) -> dict[str, str]:
+    figures = {}
+    if wording.shows_density(report):
+        figures["Lines"] = f"{module.metrics.total_lines:,}"
+    if report.order == "density":
+        figures["Fixes/kloc"] = wording.fixes_per_thousand_lines(module)
+    return figures | module_figures(report, module)
+
+
 def list_modules(
     page: Page,
     modules: Sequence[RankedFile],
     fails: Callable[[RankedFile], bool] = lambda module: False,
-    *,
-    per_line: bool = False,
+    more_figures: Callable[[RankedFile], dict[str, str]] = lambda module: {},
 ) -> None:
-    figures = ["Rank", "Score", *(["Lines", "Fixes/kloc"] if per_line else [])]
+    figures = ["Rank", "Score", *more_figures(modules[0])]
     if isinstance(modules[0], RankedFunction):
         heading = ListedModule(figures, "Location", "Function")
     else:
         heading = ListedModule(figures, "File")
-    page.listing(heading, [_entry(page, module, fails(module), per_line) for module in modules])
+    rows = [_entry(page, each, fails(each), more_figures(each).values()) for each in modules]
+    page.listing(heading, rows)
 
 
-def _entry(page: Page, module: RankedFile, failing: bool, per_line: bool) -> ListedModule:
-    figures = [f"{module.rank:,}", ("!" if failing else "") + wording.chance(module.score)]
-    if per_line:
-        figures += [f"{module.metrics.total_lines:,}", wording.fixes_per_thousand_lines(module)]
+def _entry(page: Page, module: RankedFile, failing: bool, more: Iterable[str]) -> ListedModule:
+    figures = [f"{module.rank:,}", ("!" if failing else "") + wording.chance(module.score), *more]
+    path = wording.qualified_path(module.project, module.path)
     notes = [(wording.movement(module), YELLOW), (module.reasons, PLAIN)]
     if module.change:
         notes.append(([wording.last_fix(module)], DIM))
     style = RED if failing else PLAIN
     if isinstance(module, RankedFunction):
-        location = page.location(module.path, module.start_line)
+        location = page.location(path, module.start_line)
         return ListedModule(figures, location, module.qualified_name, notes, style)
-    return ListedModule(figures, page.location(module.path), notes=notes, style=style)
+    return ListedModule(figures, page.location(path), notes=notes, style=style)

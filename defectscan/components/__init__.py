@@ -1,0 +1,1 @@
+"""Who owns each file, and the figures of folders, owners and repositories."""

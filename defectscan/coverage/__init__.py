@@ -1,0 +1,1 @@
+"""Which lines tests run, from the reports that coverage tools write."""
