@@ -12,7 +12,7 @@ from defectscan.labels.chores import chore_in, quotes_compiler
 from defectscan.labels.classifier import Assessment, Weights
 from defectscan.labels.phrasing import Message, parse_message
 from defectscan.labels.translations import foreign_terms
-from defectscan.labels.wording import Words
+from defectscan.labels.wording import BREAK, Words
 from defectscan.records.history import EditShape
 from defectscan.records.labels import MessageVerdict
 
@@ -63,21 +63,29 @@ def _by_rules(message: Message) -> MessageVerdict | None:
         return MessageVerdict(False, "the ticket that it closes is for a feature or upkeep")
     foreign = foreign_terms(message.subject_text)
     chore = chore_in(subject) or (None if failures else foreign.chore)
-    if not failures and not chore and quotes_compiler(message.body_text):
-        return MessageVerdict(False, "it answers a compiler's complaint")
-    for marker in message.marked.markers:
-        if marker in markers.FIXES and not chore:
-            return MessageVerdict(True, f'the subject is marked "{marker}"', explicit=True)
-        is_work = marker in markers.OTHER_WORK and marker in message.marked.leading
-        if marker in markers.CHORES or (is_work and not fixes_failure):
-            return MessageVerdict(False, f'the subject is marked "{marker}"')
+    if declared := _by_markers(message.marked, bool(chore), fixes_failure):
+        return declared
     if chore:
         return MessageVerdict(False, f'the subject is about a chore ("{chore}")')
+    if not failures and quotes_compiler(message.body_text):
+        return MessageVerdict(False, "it answers a compiler's complaint")
     if foreign.fix:
         return MessageVerdict(True, f'the subject says "{foreign.fix}"', explicit=True)
     if foreign.other_work and not wording.FIX_WORDS.found_in(subject):
         return _NO_SIGN
     return _by_statement(message)
+
+
+def _by_markers(
+    subject: markers.MarkedSubject, is_chore: bool, fixes_failure: bool
+) -> MessageVerdict | None:
+    for marker in subject.markers:
+        if marker in markers.FIXES and not is_chore:
+            return MessageVerdict(True, f'the subject is marked "{marker}"', explicit=True)
+        is_work = marker in markers.OTHER_WORK and marker in subject.leading
+        if marker in markers.CHORES or (is_work and not fixes_failure):
+            return MessageVerdict(False, f'the subject is marked "{marker}"')
+    return None
 
 
 def _by_reverted(reverted: str) -> MessageVerdict:
@@ -140,7 +148,8 @@ def _doubt(assessment: Assessment) -> str | None:
 def _quoted(assessment: Assessment, direction: int) -> str:
     """The terms that speak most strongly for a fix, or against one."""
     ranked = sorted((-direction * weight, term) for term, weight in assessment.by_term.items())
-    return ", ".join(f'"{term}"' for weight, term in ranked[:_TERMS_QUOTED] if -weight >= _TELLING)
+    terms = (term for weight, term in ranked[:_TERMS_QUOTED] if -weight >= _TELLING)
+    return ", ".join(f'"{term}"' for term in terms).replace(f" {BREAK} ", ": ")
 
 
 def _is_informative(message: Message, assessment: Assessment, weights: Weights) -> bool:

@@ -1,28 +1,45 @@
 """Verdicts on real repositories, through the command."""
 
-import subprocess
-from pathlib import Path
+# ruff: noqa: RUF001 (full-width punctuation is meant)
 
 import pytest
 
 from tests.repos import Repo, c_function, run_json
 
-SCRIPTS = Path(__file__).with_name("histories")
 WARNING = "commit messages do not tell"
+CHINESE = {
+    "fix(core): 队列为空时崩溃": True,
+    "fix(core)：超时后连接未关闭": True,
+    "修复解析空文件时的崩溃": True,
+    "feat(core)：新增导出功能": False,
+}
+GITMOJI = {
+    "🐛 Keep the cursor inside the window": True,
+    ":bug: Use the local time zone for reminders": True,
+    "🚑️ Restore logins for guests": True,
+    ":adhesive_bandage: Trim the name before saving": True,
+    "✨ Add dark mode": False,
+    "♻️ Split the parser": False,
+}
+FIX_WORDS_IN_NAMES = {
+    "Add a prefix option to the debug output": False,
+    "Rename fix_point to anchor": False,
+    "Move errorlog.c and bugreport.c under util": False,
+    "Add a --fix option": False,
+    "Support FIX 4.4 logon messages": False,
+    "Report the GPS fix quality": False,
+}
 
 
-@pytest.mark.parametrize(
-    ("script", "fixes"),
-    [
-        ("chinese_subjects.sh", [False, True, True, True, False]),
-        ("gitmoji_subjects.sh", [False, True, True, True, True, False, False]),
-        ("fix_words_inside_identifiers.sh", [False] * 7),
-    ],
-)
-def test_each_commit_gets_the_verdict_that_its_script_names(tmp_path, script, fixes):
-    subprocess.run(["sh", SCRIPTS / script, tmp_path / "repo"], check=True)
-    commits = run_json("labels", tmp_path / "repo")["commits"]
-    assert [commit["fix"] for commit in reversed(commits)] == fixes
+@pytest.mark.parametrize("fixes", [CHINESE, GITMOJI, FIX_WORDS_IN_NAMES])
+def test_the_subject_decides_between_edits_that_are_alike(tmp_path, fixes):
+    repo = Repo(tmp_path / "repo")
+    fixes = {"Start": False, **fixes}
+    for limit, subject in enumerate(fixes):
+        code = c_function("clamp").replace("x > 0", f"x > {limit}")
+        repo.commit(subject, {"a.c": code})
+    commits = run_json("labels", repo.path)["commits"]
+    assert {commit["subject"]: commit["fix"] for commit in commits} == fixes
 
 
 def test_the_edit_reaches_the_verdict_with_a_cold_cache_and_a_warm_one(tmp_path):

@@ -45,6 +45,7 @@ LABELLED = Path(__file__).parents[2] / "../shared/data/commits/labelled_messages
         "Fix the workaround for errata 843419",
         "Fix a crash on exit\n\nmain.c:3:5: warning: use after free [-Wuse-after-free]",
         "Fix the shift\n\nhash.c:9:14: runtime error: shift exponent 64 is too large",
+        "BUG/MINOR: report the line\n\nIt printed a.cfg:0: error: bad key",
         "Keep the cursor inside the window 🐛",
         "🔒️ Escape the realm",
         "Merge pull request #7 from acme/fix_retry_count\n\nCount retries once",
