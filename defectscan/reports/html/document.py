@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from defectscan.reports import risk_wording, unfixed_wording, wording
+from defectscan.reports import risk_wording, testing_wording, unfixed_wording, wording
 from defectscan.version import VERSION
 
 
@@ -55,6 +55,10 @@ _TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 _TEMPLATES.globals.update(
-    version=VERSION, wording=wording, risk_wording=risk_wording, unfixed_wording=unfixed_wording
+    version=VERSION,
+    wording=wording,
+    risk_wording=risk_wording,
+    testing_wording=testing_wording,
+    unfixed_wording=unfixed_wording,
 )
 _TEMPLATES.filters.update(breakable=_breakable)

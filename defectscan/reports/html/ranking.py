@@ -6,18 +6,18 @@ from msgspec import json
 from defectscan.records.report import Report
 from defectscan.reports import View, wording
 from defectscan.reports.html.document import document
-from defectscan.reports.html.ranking_data import ORDERS, page_data
+from defectscan.reports.html.ranking_data import page_data
 from defectscan.reports.links import Links
-from defectscan.reports.selection import listed
+from defectscan.reports.selection import components, grouping_of, listed
+from defectscan.reports.testing_wording import components_headline
 
 _SCRIPTS = (
-    *("dom", "address", "data", "scale", "tree", "search", "columns", "listing"),
-    *("table", "trail", "layout", "painter", "treemap", "panel", "details", "main"),
+    *("dom", "address", "data", "scale", "tree", "search", "columns", "components"),
+    *("listing", "table", "trail", "layout", "painter", "treemap", "panel", "details", "main"),
 )
 
 
 def render(report: Report, view: View) -> bytes:
-    shown = len(listed(report, view))
     # Nothing in the data may look like the end of its element.
     data = json.encode(page_data(report, view)).decode().replace("<", "\\u003c")
     return document(
@@ -26,9 +26,15 @@ def render(report: Report, view: View) -> bytes:
         scripts=_SCRIPTS,
         report=report,
         links=Links(report),
-        headline=wording.headline(report, view, shown),
+        headline=_headline(report, view),
         base=report.revision if report.diff == "staged" else report.diff,
-        order=ORDERS[report.order],
-        unlisted=wording.unlisted_note(report, view, shown),
+        unlisted=wording.unlisted_note(report, view, len(listed(report, view))),
         data=Markup(data),
     )
+
+
+def _headline(report: Report, view: View) -> str:
+    if grouping := grouping_of(report, view):
+        held = components(report, grouping)
+        return components_headline(report, grouping, len(held[: view.top]), len(held))
+    return wording.headline(report, view, len(listed(report, view)))

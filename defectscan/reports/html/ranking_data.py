@@ -1,71 +1,40 @@
-"""What the ranking page's script reads. Whatever repeats is numbered and sent once."""
+"""All that the ranking page's script reads."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, count
+from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import astuple, fields, replace
+from msgspec.structs import fields, replace
 
-from defectscan.records.labels import PastFix
-from defectscan.records.report import Level, Order, RankedFile, RankedFunction, Report
+from defectscan.records.report import Grouping, Level, Order, Report
 from defectscan.records.source import Metrics
-from defectscan.reports import View, wording
-from defectscan.reports.links import Links
-from defectscan.reports.selection import listed
+from defectscan.reports import View
+from defectscan.reports.html.component_rows import ComponentRow, component_rows, folder_fixes
+from defectscan.reports.html.module_rows import FileEntry, FixEntry, ModuleRow, ModuleRows, as_steps
+from defectscan.reports.selection import grouping_of, listed
+from defectscan.reports.testing_wording import COMPONENT_LEGEND, LEGENDS
 from defectscan.reports.wording import printable
 
-ORDERS: dict[Order, str] = {"score": "by score", "density": "by expected fixes per line"}
-
-
-class ModuleRow(Struct, frozen=True, kw_only=True, array_like=True, rename="camel"):
-    file: int
-    rank: int  # in a plan, the step
-    score: float
-    chance: int  # a phrase, like each of the reasons and the movement
-    density: float
-    fails: bool
-    lines: int  # in a plan, those to read
-    complexity: int
-    metrics: tuple[float, ...]
-    reasons: list[int]
-    movement: list[int]
-    fix_count: int
-    fixes: list[int]
-    score_change: int = 0  # in percentage points
-    complexity_change: int = 0
-    running_total: int = 0
-    name: str | None = None
-    overload: int = 0
-    start_line: int = 0
-    end_line: int = 0
-    line: int = 0  # where its link leads
-
-
-class FileEntry(Struct, frozen=True, rename="camel"):
-    path: str
-    url: str | None
-    line_anchor: str
-    is_uncommitted: bool
-
-
-class FixEntry(Struct, frozen=True):
-    commit: str
-    url: str | None
-    date: str
-    subject: str
-    issues: list[tuple[str, str | None]]  # each with its address
+_ORDERS: dict[Order, str] = {
+    "score": "by score",
+    "density": "by expected fixes per line",
+    "untested": "by untested fixes",
+}
 
 
 class PageData(Struct, frozen=True, kw_only=True, rename="camel"):
     project: str
-    level: Level
-    order: str
+    level: Level | Grouping  # the one that the page opens at
+    order: Order
+    order_phrase: str
     is_plan: bool
     is_change: bool
+    has_coverage: bool
     totals: dict[Level, int]
-    fields: list[str]  # the names of a row's items
-    rows: dict[Level, list[ModuleRow]]
+    fields: list[str]  # the names of the items in a module's row
+    modules: dict[Level, list[ModuleRow]]
+    components: dict[str, list[ComponentRow]]
+    legends: dict[str, str]
+    folder_fixes: list[tuple[str, str]]
     metrics: Sequence[str]
     phrases: list[str]
     files: list[FileEntry]
@@ -73,103 +42,37 @@ class PageData(Struct, frozen=True, kw_only=True, rename="camel"):
 
 
 def page_data(report: Report, view: View) -> PageData:
-    rows, links = _Rows(report), Links(report)
+    rows = ModuleRows(report)
     functions = [rows.of(module) for module in listed(report, replace(view, level="function"))]
     if report.plan:
-        functions, files = _as_steps(functions, map(rows.of, report.files))
+        functions, files = as_steps(functions, map(rows.of, report.files))
     else:
         files = [rows.of(module) for module in listed(report, replace(view, level="file"))]
     return PageData(
         project=printable(report.project),
-        level=view.level,
-        order=ORDERS[report.order],
+        level=grouping_of(report, view) or view.level,
+        order=report.order,
+        order_phrase=_ORDERS[report.order],
         is_plan=report.plan is not None,
         is_change=report.diff is not None,
+        has_coverage=any(file.coverage for file in report.files),
         totals={"function": report.total_functions, "file": report.total_files},
         fields=[field.encode_name for field in fields(ModuleRow)],
-        rows={"function": functions, "file": files},
+        modules={"function": functions, "file": files},
+        # Sums over all the code would not agree with a plan's banner.
+        components={} if report.plan else _components(report, view.top),
+        folder_fixes=[] if report.plan else [*folder_fixes(report).items()],
+        legends={"repository": COMPONENT_LEGEND, **{str(key): LEGENDS[key] for key in LEGENDS}},
         metrics=Metrics.__struct_fields__,
-        phrases=[printable(phrase) for phrase in rows.phrases],
-        files=[_file(path, links) for path in rows.files],
-        fixes=[_fix(fix, links) for fix in rows.fixes],
+        phrases=rows.phrases(),
+        files=rows.files(),
+        fixes=rows.fixes(),
     )
 
 
-def _as_steps(
-    functions: list[ModuleRow], files: Iterable[ModuleRow]
-) -> tuple[list[ModuleRow], list[ModuleRow]]:
-    """A plan's rows. A file stands at its first step, for only the lines to be read in it."""
-    steps = [replace(row, rank=step) for step, row in enumerate(functions, 1)]
-    first_steps = {row.file: row.rank for row in reversed(steps)}
-    lines: Counter[int] = Counter()
-    for row in steps:
-        lines[row.file] += row.lines
-    whole = {row.file: row for row in files}
-    parts = [replace(whole[file], rank=first_steps[file], lines=lines[file]) for file in lines]
-    return _with_running_total(steps), _with_running_total(parts)
-
-
-def _with_running_total(rows: list[ModuleRow]) -> list[ModuleRow]:
-    totals = accumulate(row.lines for row in rows)
-    return [replace(row, running_total=total) for row, total in zip(rows, totals, strict=True)]
-
-
-def _file(path: str, links: Links) -> FileEntry:
-    return FileEntry(
-        printable(path), links.file(path), links.line_anchor, path in links.uncommitted
-    )
-
-
-def _fix(fix: PastFix, links: Links) -> FixEntry:
-    return FixEntry(
-        commit=fix.commit[: wording.SHORT_COMMIT],
-        url=links.commit(fix.commit),
-        date=fix.date,
-        subject=printable(fix.subject),
-        issues=[(printable(issue), links.issue(issue)) for issue in fix.issues],
-    )
-
-
-class _Rows:
-    """Makes modules' rows, and numbers the files, phrases and fixes that they mention."""
-
-    def __init__(self, report: Report) -> None:
-        self._report = report
-        self.files: dict[str, int] = defaultdict(count().__next__)
-        self.phrases: dict[str, int] = defaultdict(count().__next__)
-        self.fixes: dict[PastFix, int] = defaultdict(count().__next__)
-
-    def of(self, module: RankedFile) -> ModuleRow:
-        row = ModuleRow(
-            file=self.files[module.path],
-            rank=module.rank,
-            score=module.score,
-            chance=self.phrases[wording.chance(module.score)],
-            density=module.density,
-            fails=self._report.stops(module),
-            lines=module.metrics.total_lines,
-            complexity=module.metrics.cyclomatic,
-            metrics=astuple(module.metrics),
-            reasons=[self.phrases[reason] for reason in module.reasons],
-            movement=[self.phrases[phrase] for phrase in wording.movement(module)],
-            fix_count=module.fix_count,
-            fixes=[self.fixes[fix] for fix in module.fixes],
-        )
-        if change := module.change:
-            row = replace(
-                row,
-                # Between the percentages shown, so that it agrees with the words beside it.
-                score_change=round(module.score * 100) - round((change.previous_score or 0) * 100),
-                complexity_change=row.complexity - (change.previous_cyclomatic or 0),
-                line=wording.line_of(module),
-            )
-        if isinstance(module, RankedFunction):
-            row = replace(
-                row,
-                name=printable(module.qualified_name),
-                overload=module.overload,
-                start_line=module.start_line,
-                end_line=module.end_line,
-                line=wording.line_of(module),
-            )
-        return row
+def _components(report: Report, top: int | None) -> dict[str, list[ComponentRow]]:
+    return {
+        "folder": component_rows(report, report.folders[:top]),
+        "owner": component_rows(report, report.owners[:top]),
+        "repository": component_rows(report, report.repositories),
+    }

@@ -46,8 +46,8 @@ def test_a_file_leads_to_its_functions(visit):
 
 def test_a_plans_steps_and_files_add_up_to_its_banner(visit):
     page = visit(planned(fetcher(order="density"), Budget.parse("500")))
-    assert "takes 500 of the 500 lines" in page.text(".plan")
-    assert "by expected fixes per line" in page.text(".plan")
+    assert "takes 500 of the 500 lines" in page.text("#plan")
+    assert "by expected fixes per line" in page.text("#plan")
     assert page.column("Step") == ["1", "2", "3", "4"]
     assert page.column("Lines") == ["100", "100", "100", "200"]
     assert page.column("Running total") == ["100", "200", "300", "500"]
@@ -72,7 +72,7 @@ def test_a_change_names_its_base_links_to_its_lines_and_sorts_by_movement(visit)
 
 def test_a_change_shows_what_moved_and_what_crossed_the_limit(visit):
     page = visit(samples.held_to(0.5, samples.change()))
-    assert "complexity up from 11 to 14" in page.texts(".moved")[0]
+    assert "complexity up from 11 to 14" in page.texts(".caution")[0]
     assert page.texts(".over") == ["over limit"]
 
 

@@ -2,31 +2,40 @@
 
 const signed = new Intl.NumberFormat("en", { signDisplay: "exceptZero" }).format;
 
-function columnsAt(level) {
-  const name = { key: "name", title: "Name", classes: ".subject", rising: true, cell: nameCell };
-  const score = { key: "score", title: "Score", cell: scoreChip };
-  const complexity = { key: "complexity", title: "Complexity" };
-  const pastFixes = { key: "fixCount", title: "Past fixes" };
-  const lines = { key: "lines", title: "Lines" };
-  const density = {
-    key: "density",
-    title: "Fixes/kloc",
-    hint: "Expected fixes per thousand lines read",
-    cell: (module) => (module.density * 1000).toFixed(1),
-  };
-  const rank = { key: "rank", title: "Rank", classes: ".rank", rising: true };
-  if (data.isPlan) {
-    const total = { key: "runningTotal", title: "Running total", rising: true };
-    return level === "file"
-      ? [{ ...rank, title: "First step" }, score, name, { ...lines, title: "Lines to read" }, total]
-      : [{ ...rank, title: "Step" }, score, name, lines, total, density];
+const RANK = { key: "rank", title: "Rank", classes: ".rank", rising: true };
+const NAME = { key: "name", title: "Name", classes: ".subject", rising: true, cell: nameCell };
+const SCORE = { key: "score", title: "Score", cell: scoreChip };
+const LINES = { key: "lines", title: "Lines" };
+const COMPLEXITY = { key: "complexity", title: "Complexity" };
+const PAST_FIXES = { key: "fixCount", title: "Past fixes" };
+const RUNNING_TOTAL = { key: "runningTotal", title: "Running total", rising: true };
+const DENSITY = {
+  key: "density",
+  title: "Fixes/kloc",
+  hint: "Expected fixes per thousand lines read",
+  cell: (module) => (module.density * 1000).toFixed(1),
+};
+const COVERED = { key: "covered", title: "Covered", hint: "Share of its lines that tests run", cell: (module) => data.phrases[module.coverage] };
+const UNTESTED = {
+  key: "untestedFixes",
+  title: "Untested",
+  hint: "Expected fixes in lines that no test runs",
+  cell: (module) => data.phrases[module.untested],
+};
+const MOVEMENT = [
+  { key: "scoreChange", title: "Score change", hint: "In percentage points" },
+  { key: "complexityChange", title: "Complexity change" },
+].map((column) => ({ ...column, cell: (module) => signed(module[column.key]) }));
+
+function moduleColumns(level) {
+  const yields = data.hasCoverage ? [COVERED, UNTESTED] : [];
+  if (!data.hasCoverage || data.order === "density") yields.unshift(DENSITY);
+  if (data.isPlan && level === "file") {
+    return [{ ...RANK, title: "First step" }, SCORE, NAME, { ...LINES, title: "Lines to read" }, RUNNING_TOTAL];
   }
-  if (data.isChange) {
-    const moved = (key, title, hint) => ({ key, title, hint, cell: (module) => signed(module[key]) });
-    const points = moved("scoreChange", "Score change", "In percentage points");
-    return [rank, score, name, points, moved("complexityChange", "Complexity change"), complexity, pastFixes];
-  }
-  return [rank, score, name, lines, complexity, pastFixes, density];
+  if (data.isPlan) return [{ ...RANK, title: "Step" }, SCORE, NAME, LINES, RUNNING_TOTAL, ...yields];
+  if (data.isChange) return [RANK, SCORE, NAME, ...MOVEMENT, PAST_FIXES, ...(data.hasCoverage ? [COVERED] : [])];
+  return [RANK, SCORE, NAME, LINES, COMPLEXITY, PAST_FIXES, ...yields];
 }
 
 function nameCell(module) {
@@ -35,7 +44,7 @@ function nameCell(module) {
     button(".name", breakable(module.name), null),
     make("span.place", breakable(module.place)),
     module.fails && make("span.over", "over limit"),
-    make("p.moved", phrases(module.movement).join("; ")),
+    make("p.caution", phrases(module.movement).join("; ")),
     make("p.quiet", phrases(module.reasons).join("; ")),
   );
 }

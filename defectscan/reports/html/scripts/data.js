@@ -15,8 +15,13 @@ function cached(compute) {
   };
 }
 
-/** A level's modules, in the report's order. */
-const modulesAt = cached((level) => data.rows[level].map((row) => readModule(row, level)));
+const isComponent = (level) => level in data.components;
+const nounFor = (level, number) => counted(number, level, level === "repository" ? "repositories" : undefined);
+
+/** A level's modules or components, in the report's order. */
+const rowsAt = cached((level) => (isComponent(level)
+  ? data.components[level].map((component) => ({ ...component, level, id: component.name }))
+  : data.modules[level].map((row) => readModule(row, level))));
 
 function readModule(row, level) {
   const module = Object.fromEntries(data.fields.map((field, index) => [field, row[index]]));

@@ -2,14 +2,17 @@
 
 const FIXES_SHOWN = 3;
 
-function moduleDetails(module, { onShowFunctions }) {
-  const hasFunctions = module.level === "file" && modulesAt("function").some(({ path }) => path === module.path);
+function moduleDetails(module, { onJump }) {
+  const { isUncommitted, owners } = module.file;
+  const hasFunctions = module.level === "file" && rowsAt("function").some(({ path }) => path === module.path);
   return [
     make("h2", breakable(module.name)),
     link(".place", breakable(module.place), module.url),
-    module.file.isUncommitted && make("p.quiet", "This file has uncommitted changes, so there is no link to it."),
+    isUncommitted && make("p.quiet", "This file has uncommitted changes, so there is no link to it."),
+    owners.length && make("p.quiet", `Owners: ${owners.join(", ")}`),
     make("div.standing", scoreChip(module), make("div", make("p", "chance of a bug fix within a year"), make("p.quiet", standing(module)))),
-    hasFunctions && button(".button.more", "Show its functions", () => onShowFunctions(module.path)),
+    hasFunctions && button(".button.more", "Show its functions", () => onJump({ level: "function", in: module.path })),
+    ...(data.hasCoverage ? [make("h3", "Tests"), coverageFigures(module)] : []),
     ...phraseList("This change", module.movement),
     ...phraseList("Why", module.reasons),
     make("h3", "Past fixes"),
@@ -20,9 +23,13 @@ function moduleDetails(module, { onShowFunctions }) {
 }
 
 function standing({ level, rank, lines }) {
-  if (!data.isPlan) return `Rank ${figure(rank)} of ${counted(data.totals[level], level)}, ${data.order}`;
-  const step = `${level === "file" ? "First read at step" : "Step"} ${figure(rank)} of ${figure(data.rows.function.length)}`;
+  if (!data.isPlan) return `Rank ${figure(rank)} of ${counted(data.totals[level], level)}, ${data.orderPhrase}`;
+  const step = `${level === "file" ? "First read at step" : "Step"} ${figure(rank)} of ${figure(data.modules.function.length)}`;
   return `${step}, ${counted(lines, "line")} to read`;
+}
+
+function coverageFigures(module) {
+  return definitions(".figures", [COVERED, UNTESTED].map(({ hint, cell }) => [hint, cell(module)]));
 }
 
 function phraseList(title, numbers) {
@@ -51,7 +58,7 @@ function measures(module) {
   const rows = data.metrics.map((name, index) => {
     const value = module.metrics[index];
     const shown = value > 0 && value < 0.1 ? value.toPrecision(2) : figure(value >= 100 ? Math.round(value) : value);
-    return make("div", make("dt", name.replaceAll("_", " ")), make("dd", shown));
+    return [name.replaceAll("_", " "), shown];
   });
-  return make("dl.measures", ...rows);
+  return definitions(".figures.measures", rows);
 }

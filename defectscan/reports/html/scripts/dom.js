@@ -22,6 +22,10 @@ function link(classes, label, url) {
   return Object.assign(make(`a${classes}`, label), { href: url, target: "_blank" });
 }
 
+function definitions(classes, pairs) {
+  return make(`dl${classes}`, ...pairs.map(([term, value]) => make("div", make("dt", term), make("dd", value))));
+}
+
 /** A name or path that wraps between its parts if it can, and else between their words. */
 function breakable(name) {
   const words = (part) => part.split(/(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr")]);

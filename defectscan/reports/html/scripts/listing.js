@@ -1,22 +1,35 @@
 // What an address asks to be listed. Whatever this report lacks falls back to the nearest it has.
 
-const LEVELS = Object.keys(data.rows).filter((level) => data.rows[level].length);
+const LEVELS = Object.entries({ ...data.modules, ...data.components }).flatMap(([level, rows]) => (rows.length ? [level] : []));
 const collate = new Intl.Collator("en", { numeric: true }).compare;
 
-function listingFor({ level: wanted, in: place = "", q: query = "", reasons, sort = "" }) {
+function listingFor({ level: wanted, q: query = "", sort = "", ...scope }) {
   const level = [wanted, data.level, ...LEVELS].find((each) => LEVELS.includes(each));
+  const listing = isComponent(level) ? componentListing(level, query) : moduleListing(level, query, scope);
+  const sorting = readSorting(sort, listing.columns);
+  if (sorting) listing.matches = listing.matches.toSorted(comparison(sorting));
+  return { ...listing, level, query, sorting };
+}
+
+function componentListing(level, query) {
+  const components = rowsAt(level);
+  const matches = search(components, query).named;
+  return { matches, total: components.length, columns: componentColumns(level), path: "" };
+}
+
+function moduleListing(level, query, { in: place = "", owner, reasons }) {
   const path = nearestGroup(place, level);
   const isHere = (module) => isWithin(module.path, path);
-  const found = search(modulesAt(level), query);
+  const modules = rowsAt(level).filter(({ file }) => !owner || file.owners.includes(owner));
+  const found = search(modules, query);
   const [named, byReason] = [found.named.filter(isHere), found.byReason.filter(isHere)];
   const withReasons = Boolean(reasons) || !found.named.length;
-  const matches = withReasons ? [...named, ...byReason] : named;
-  const columns = columnsAt(level);
-  const sorting = readSorting(sort, columns);
   return {
-    level, path, query, columns, sorting,
-    matches: sorting ? matches.toSorted(comparison(sorting)) : matches,
-    total: modulesAt(level).filter(isHere).length,
+    path,
+    owner,
+    matches: withReasons ? [...named, ...byReason] : named,
+    total: modules.filter(isHere).length,
+    columns: moduleColumns(level),
     unlistedByReason: withReasons ? 0 : byReason.length,
     elsewhere: query.trim() ? found.named.length - named.length : 0,
   };
@@ -25,7 +38,7 @@ function listingFor({ level: wanted, in: place = "", q: query = "", reasons, sor
 /** A file is a group of functions, but not of files. */
 function nearestGroup(path, level) {
   const isInside = (module) => isWithin(level === "file" ? parentPath(module.path) : module.path, path);
-  while (!modulesAt(level).some(isInside)) path = parentPath(path);
+  while (!rowsAt(level).some(isInside)) path = parentPath(path);
   return path;
 }
 
@@ -35,7 +48,8 @@ function readSorting(sort, columns) {
   return column ? { key: column.key, rising: !sort.startsWith("-") } : null;
 }
 
+/** Rows without the figure come last either way. */
 function comparison({ key, rising }) {
   const compare = key === "name" ? collate : (a, b) => a - b;
-  return (a, b) => (rising ? 1 : -1) * compare(a[key], b[key]) || a.rank - b.rank;
+  return (a, b) => (a[key] === null) - (b[key] === null) || (rising ? 1 : -1) * compare(a[key], b[key]) || a.rank - b.rank;
 }

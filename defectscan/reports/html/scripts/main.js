@@ -19,32 +19,39 @@ class Page {
     // Choosing a row leaves the table and the map as they are, and so the focus where it is.
     if (JSON.stringify(request) !== this.request) this.drawListing(listingFor(request));
     this.request = JSON.stringify(request);
-    const { matches, path, query } = this.listing;
+    const { level, matches, path, owner, query } = this.listing;
     const chosen = matches.find(({ id }) => id === show);
     this.drawSelection(chosen ?? matches[0], Boolean(chosen));
-    document.title = [chosen?.name, query && `“${query}”`, path, this.title].filter(Boolean).join(" · ");
+    const view = level !== data.level && document.querySelector(`#levels [value=${level}]`).textContent;
+    document.title = [chosen?.name, query && `“${query}”`, owner, path, view, this.title].filter(Boolean).join(" · ");
   }
 
   drawListing(listing) {
-    const { level, path, query, matches } = listing;
     this.listing = listing;
-    for (const choice of byId("levels").children) choice.setAttribute("aria-pressed", choice.value === level);
-    const tree = buildTree(matches, path);
-    // While a search narrows the map, the trail goes on saying where it looks.
-    const node = query ? tree : passThrough(tree);
-    this.trail.show(node);
-    this.treemap.show(node, level);
+    for (const choice of byId("levels").children) choice.setAttribute("aria-pressed", choice.value === listing.level);
     this.table.show(listing);
+    byId("map-card").hidden = isComponent(listing.level);
+    if (!isComponent(listing.level)) this.drawMap(listing);
   }
 
-  drawSelection(module, isChosen) {
-    this.table.select(module);
-    this.treemap.select(module);
-    const onShowFunctions = (path) => {
-      navigate({ level: "function", in: path, q: null, show: null });
+  drawMap({ level, path, query, owner, matches }) {
+    const isNarrowed = Boolean(query || owner);
+    const tree = buildTree(matches, path, new Map(isNarrowed ? [] : data.folderFixes));
+    // While the map is narrowed, the trail goes on saying where the search looks.
+    const node = isNarrowed ? tree : passThrough(tree);
+    this.trail.show(node);
+    this.treemap.show(node, level);
+  }
+
+  drawSelection(row, isChosen) {
+    this.table.select(row);
+    this.treemap.select(row);
+    const onJump = (changes) => {
+      navigate({ q: null, show: null, sort: null, ...changes });
       this.trail.focus();
     };
-    this.panel.show(module ? moduleDetails(module, { onShowFunctions }) : [make("p.quiet", "Nothing matches.")], isChosen);
+    const describe = isComponent(this.listing.level) ? componentDetails : moduleDetails;
+    this.panel.show(row ? describe(row, { onJump }) : [make("p.quiet", "Nothing matches.")], isChosen);
   }
 
   choose(module) {
@@ -54,11 +61,10 @@ class Page {
 
   /** To the nearest folder above that holds more than this one does. */
   leave() {
-    const { level, total } = this.listing;
+    const countIn = (folder) => rowsAt(this.listing.level).filter((module) => isWithin(module.path, folder)).length;
     let { path } = this.listing;
-    while (path && modulesAt(level).filter((module) => isWithin(module.path, path)).length === total) {
-      path = parentPath(path);
-    }
+    const here = countIn(path);
+    while (path && countIn(path) === here) path = parentPath(path);
     enter(path);
   }
 }

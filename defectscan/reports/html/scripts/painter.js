@@ -36,15 +36,14 @@ class Painter {
     for (const child of squarify(node.children, inner)) this.paintCell(child, depth + 1);
   }
 
-  /** A group's name and, where there is room for all of it, a folder's figure. */
+  /** A group's name and, in the longest form that fits, a folder's figure. */
   paintHeading(cell, depth) {
     const { x, y, width } = inset(cell, 3, HEADING_HEIGHT / 2);
     const taken = this.label(labelOf(cell.node), { x, y, width }, this.plain.color, depth ? "11px" : "bold 12px") + 8;
-    const node = passThrough(cell.node);
+    if (!isFolder(cell.node)) return;
     this.pen.font = `11px ${this.plain.fontFamily}`;
-    if (isFolder(node) && taken + this.pen.measureText(figureOf(node)).width <= width) {
-      this.pen.fillText(figureOf(node), x + taken, y);
-    }
+    const forms = [figureOf(cell.node), cell.node.expectedFixes ?? "", ""];
+    this.pen.fillText(forms.find((form) => !form || taken + this.pen.measureText(form).width <= width), x + taken, y);
   }
 
   /** A module, or a group too small to split, which takes its lines' mean score. */

@@ -22,7 +22,7 @@ const scoreChip = (module) => make(`span.score.heat-${heatOf(module.score, modul
 
 /** The highest scale whose last colour a few of the lines reach. Only the whole can tell which. */
 const scaleAt = cached((level) => {
-  const modules = modulesAt(level);
+  const modules = rowsAt(level);
   if (modules.length < data.totals[level]) return USUAL_SCALE;
   const linesFrom = (step) => modules.reduce((sum, { score, lines }) => sum + (reaches(score, step) ? lines : 0), 0);
   const enough = HOTTEST_SHARE * linesFrom(0);

@@ -18,11 +18,11 @@ const hasLine = (module, line) => module.level === "file" || (module.startLine <
 function hasPath(module, term) {
   const path = module.path.toLowerCase();
   if (term.startsWith("./")) return path.startsWith(term.slice(2));
-  return path.includes(term) || term.endsWith(`/${path}`);
+  return path.includes(term) || (path && term.endsWith(`/${path}`));
 }
 
 function hasReason(module, word) {
-  return phrases(module.reasons).some((reason) => reason.toLowerCase().includes(word));
+  return phrases(module.reasons ?? []).some((reason) => reason.toLowerCase().includes(word));
 }
 
 /** 0 if a word ends with the module's own name, 1 if its name holds a word, and otherwise 2. */

@@ -14,11 +14,12 @@ class Table {
   }
 
   show(listing) {
-    const { level, path, query, matches, total } = listing;
+    const { level, path, owner, query, matches, total } = listing;
     this.listing = listing;
     if (this.filter.value !== query) this.filter.value = query;
     const some = query.trim() ? `${figure(matches.length)} of ` : "";
-    byId("count").replaceChildren(some + counted(total, level), path && " in ", breakable(path));
+    byId("count").replaceChildren(some + nounFor(level, total), owner ? ` of ${owner}` : "", path && " in ", breakable(path));
+    byId("legend").textContent = data.legends[level] ?? "";
     byId("wider").replaceChildren(...this.widerSearches());
     this.drawHeadings();
     this.table.tBodies[0].replaceChildren();
@@ -33,12 +34,13 @@ class Table {
   }
 
   widerSearches() {
-    const { unlistedByReason, elsewhere } = this.listing;
+    const { unlistedByReason, elsewhere, owner } = this.listing;
     const offer = (label, changes) => button(".plain", label, () => {
       navigate(changes);
       this.filter.focus();
     });
     return [
+      owner && offer("Show all owners", { owner: null }),
       elsewhere && offer(`Show ${figure(elsewhere)} more from other folders`, { in: null }),
       unlistedByReason && offer(`Show ${figure(unlistedByReason)} more whose reasons match`, { reasons: "1" }),
     ].filter(Boolean);

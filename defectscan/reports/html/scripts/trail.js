@@ -24,6 +24,7 @@ class Trail {
       steps.unshift(this.step(baseName(path) || data.project, path), make("span.quiet", "/"));
     }
     this.steps.replaceChildren(...steps);
+    byId("total").textContent = node.expectedFixes ? figureOf(node) : "";
     this.menu.open = false;
     this.menu.hidden = !this.groups.length;
   }

@@ -8,7 +8,7 @@ function addNode(parent, name, path, module = null) {
 }
 
 /** The node at `top`, which holds all of the modules. Children come largest first. */
-function buildTree(modules, top) {
+function buildTree(modules, top, expectedFixes) {
   const groups = new Map([[top, addNode(null, baseName(top), top)]]);
   function groupAt(path) {
     if (!groups.has(path)) groups.set(path, addNode(groupAt(parentPath(path)), baseName(path), path));
@@ -23,7 +23,10 @@ function buildTree(modules, top) {
       if (!node.riskiest || module.score > node.riskiest.score) node.riskiest = module;
     }
   }
-  for (const group of groups.values()) group.children.sort((a, b) => b.lines - a.lines);
+  for (const group of groups.values()) {
+    group.children.sort((a, b) => b.lines - a.lines);
+    group.expectedFixes = expectedFixes.get(group.path);
+  }
   return groups.get(top);
 }
 
@@ -41,6 +44,8 @@ function labelOf(node) {
   return node.name + end.path.slice(node.path.length) + (isFolder(end) ? "/" : "");
 }
 
+/** A module's score; a folder's expected fixes if all of it is shown; or else the highest score. */
 function figureOf(node) {
+  if (node.expectedFixes) return `${node.expectedFixes} expected fixes`;
   return node.module ? node.module.chance : `up to ${node.riskiest.chance}`;
 }

@@ -5,7 +5,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 class Treemap {
   constructor({ onChoose, onLeave }) {
-    Object.assign(this, { onChoose, map: byId("map"), tip: byId("tip") });
+    Object.assign(this, { onChoose, map: byId("map"), tip: byId("tip"), cells: [], tiles: [] });
     const canvas = this.map.querySelector("canvas");
     this.painter = new Painter(canvas);
     // The canvas itself is hit only where a cell is too small for a button.
@@ -43,6 +43,7 @@ class Treemap {
 
   /** The keyboard's way in is the tile that holds `focusPath`, or else the largest. */
   draw(focusPath = "") {
+    if (!this.map.checkVisibility()) return;
     const hadFocus = this.map.contains(document.activeElement);
     const { clientWidth: width, clientHeight: height } = this.map;
     this.cells = squarify(this.node.children, { x: 0, y: 0, width, height });
