@@ -8,13 +8,13 @@ from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.leads import Lead
 from defectscan.unfixed.matching import Match, find_matches
 from defectscan.unfixed.missed import could_need, gather_evidence
-from defectscan.unfixed.ordering import THRESHOLD, weigh
+from defectscan.unfixed.ordering import weigh
 from defectscan.unfixed.patterns import portable_patterns
 
 # Only a part of the code is read, so nothing tells boilerplate apart but a lack of context.
 _LEAST_CONTEXT = 0.6
 _LEAST_RUN = 1.5
-_THRESHOLD = THRESHOLD + 1
+_THRESHOLD = 5.5
 
 
 def find_copies(

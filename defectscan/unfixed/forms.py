@@ -41,7 +41,7 @@ def _form(language: Language, tokens: tuple[bytes, ...], role: Role) -> Form:
     padded = (b" ", *tokens, b" ")
     for index, token in enumerate(tokens):
         if token[0] not in _NAME_START:
-            if token[0] in b"\"'" and len(token) > 4:
+            if is_string(token) and len(token) > 4:
                 shape[index] = _STRING
         elif token not in keywords:
             before, after = padded[index], padded[index + 2]
@@ -81,6 +81,10 @@ def renamed(form: Form, names: Mapping[bytes, bytes]) -> Form:
     tokens = tuple(new.get(token, token) for token in form.tokens)
     variables = tuple(new[variable] for variable in form.variables)
     return Form(tokens, form.role, form.shape, form.words, variables, frozenset(tokens) - _BRACKETS)
+
+
+def is_string(token: bytes) -> bool:
+    return token[0] in b"\"'"
 
 
 def terms_in(forms: Iterable[Form]) -> frozenset[bytes]:

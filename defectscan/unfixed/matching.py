@@ -128,8 +128,9 @@ def _candidates(pattern: Pattern, code: Codebase) -> Iterator[tuple[int, range]]
     for index in pattern.anchors:
         anchor = forms[index]
         same_shape = code.find(anchor.shape)
-        rarest_word = min(map(code.find, sorted(anchor.words)), key=len, default=())
-        seeds = {*rarest_word} if len(rarest_word) <= _MOST_CANDIDATES else set()
+        # A sibling may differ in the very rarest word, as `response` does from `request`.
+        rarest = sorted(map(code.find, sorted(anchor.words)), key=len)[:2]
+        seeds = {seed for found in rarest if len(found) <= _MOST_CANDIDATES for seed in found}
         if len(same_shape) <= _MOST_CANDIDATES:
             seeds.update(same_shape)
         else:  # a common statement counts only beside one of its neighbours

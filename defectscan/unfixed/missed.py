@@ -32,20 +32,20 @@ def gather_evidence(
     }
     for fix in fixes:
         patterns = portable_patterns(fix.signatures)
-        found = [(pattern, *_unfixed_matches(pattern, code)) for pattern in patterns]
+        found = [each for pattern in patterns if (each := _search(pattern, code))]
         times_made = Counter(pattern.difference for pattern in patterns)
         fitting = defaultdict(set)
-        for pattern, _, matches in found:
+        for _, matches in found:
             for match in matches:
-                fitting[match.block].add(pattern.difference)
-        for pattern, site, matches in found:
+                fitting[match.block].add(match.pattern.difference)
+        for site, matches in found:
             for match in matches:
                 if any(written.get((match.path, f.tokens), 0) >= fix.time for f in match.here):
                     continue
                 known = Circumstances(
                     site,
                     rivals=sum(other.run >= match.run - 0.5 for other in matches),
-                    repeated=times_made[pattern.difference] > 1,
+                    repeated=times_made[match.pattern.difference] > 1,
                     other_edits=len(times_made) / len(fitting[match.block]),
                 )
                 yield fix, match, evidence_for(match, fix, known, now)
@@ -61,33 +61,30 @@ def could_need(match: Match) -> bool:
     )
 
 
-def _unfixed_matches(pattern: Pattern, code: Codebase) -> tuple[Match | None, list[Match]]:
+def _search(pattern: Pattern, code: Codebase) -> tuple[Match, list[Match]] | None:
     """Where the edit stands today, and the other places that lack it."""
     matches = list(filter(could_need, find_matches(pattern, code)))
     if not matches:
-        return None, []
+        return None
     home = pattern.signature.path
     edited = list(filter(_has_edit, find_matches(pattern.reversed(), code)))
-    site = max(
-        (match for match in edited if match.path == home or match.context >= 0.5),
-        key=lambda match: (match.path == home, match.context),
-        default=None,
-    )
-    # A match that is the fixed code itself shows that the fix was since reworked or withdrawn.
-    if site is None and any(match.path == home for match in matches):
-        return None, []
+    sites = [match for match in edited if match.path == home or match.context >= 0.5]
+    if not sites:  # the fix has since been reworked or withdrawn
+        return None
+    site = max(sites, key=lambda match: (match.path == home, match.context))
     return site, [
         match
         for match in matches
         if not any(_adjoins(match, other) for other in edited)
-        and not (site and match.path == home and match.context > site.context + 0.25)
+        # A place that fits better than the site is the fixed code itself, since reworked.
+        and not (match.path == home and match.context > site.context + 0.15)
     ]
 
 
 def _has_edit(reverse: Match) -> bool:
     if reverse.here:
-        return reverse.core >= 0.85 and lacks_edit(reverse)
-    return reverse.core >= 0.85 and min(reverse.neighbours) >= ALIKE
+        return reverse.core >= 0.75 and lacks_edit(reverse)
+    return reverse.core >= 0.75 and min(reverse.neighbours) >= ALIKE
 
 
 def _adjoins(match: Match, edited: Match) -> bool:

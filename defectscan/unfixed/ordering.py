@@ -9,9 +9,9 @@ from defectscan.records.dates import DAY, YEAR
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.forms import parts_of, substance
 from defectscan.unfixed.matching import ALIKE, Match
-from defectscan.unfixed.relevance import is_linked, lacks_variable, share_handled
+from defectscan.unfixed.relevance import is_linked, lacks_variable, share_foreign, share_handled
 
-THRESHOLD = 4.5  # the least weight that is listed
+THRESHOLD = 3.2  # the least weight that is listed
 
 # Faults of these kinds are faults wherever the code stands, unlike a wrong value or message.
 _GENERAL_FAULT = re.compile(
@@ -37,6 +37,7 @@ class Evidence(NamedTuple):
     # Whether the edit fits the place.
     handled: float
     lacks_variable: float
+    foreign: float  # the words and strings that the edit brings, which the place's file lacks
     seen: float  # the place is in the function that was fixed, so its author probably saw it
     rivals: float  # places that match about as well
     # What kind of edit it is.
@@ -47,7 +48,6 @@ class Evidence(NamedTuple):
     terms_lost: float
     repeated: float  # the fix made it more than once
     named: float  # the fix's subject names something that it changed
-    gone: float  # the code that it fixed is no longer there
     # What kind of fix it is.
     general_fault: float
     statements: float
@@ -62,11 +62,12 @@ WEIGHTS = Evidence(
     vocabulary=1.5,
     substance=1,
     verbatim=0.5,
-    one_sided=-0.7,
+    one_sided=-1.2,
     unlinked=-0.9,
     handled=-3,
-    lacks_variable=-2.5,
-    seen=-0.7,
+    lacks_variable=-3,
+    foreign=-1,
+    seen=-0.5,
     rivals=-0.6,
     guard=0.7,
     insertion=-0.3,
@@ -75,18 +76,17 @@ WEIGHTS = Evidence(
     terms_lost=-0.4,
     repeated=0.5,
     named=0.4,
-    gone=-1.5,
     general_fault=0.8,
     statements=-0.25,
     other_edits=-0.5,
-    days_old=-0.35,
+    days_old=-0.6,
 )
 
 
 class Circumstances(NamedTuple):
     """What is known of a match from the fix's other edits, and from its other matches."""
 
-    site: Match | None  # where the edit that the fix made stands today
+    site: Match  # where the edit that the fix made stands today
     rivals: int
     repeated: bool
     other_edits: float
@@ -111,7 +111,8 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, now: int) -
         unlinked=is_insertion and not is_linked(match),
         handled=share_handled(match),
         lacks_variable=lacks_variable(match),
-        seen=known.site is not None and known.site.block == match.block,
+        foreign=share_foreign(match),
+        seen=known.site.block == match.block,
         rivals=log(known.rivals),
         guard=pattern.adds_guard,
         insertion=is_insertion,
@@ -120,7 +121,6 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, now: int) -
         terms_lost=log1p(len(pattern.lost)),
         repeated=known.repeated,
         named=any(len(part) > 3 for part in named),
-        gone=known.site is None,
         general_fault=bool(_GENERAL_FAULT.search(fix.fix.subject)),
         statements=log(sum(len(each.removed) + len(each.added) for each in fix.signatures)),
         other_edits=log(known.other_edits),

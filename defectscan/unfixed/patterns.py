@@ -7,7 +7,7 @@ from functools import cached_property
 
 from defectscan.languages import known_language
 from defectscan.records.statements import Signature
-from defectscan.unfixed.forms import Form, forms_of, substance
+from defectscan.unfixed.forms import Form, forms_of, is_string, substance
 
 _MOST_EDITS, _MOST_REMOVED, _MOST_ADDED = 16, 5, 12
 _JUMPS = frozenset(b"return goto break continue raise throw".split())
@@ -108,8 +108,12 @@ def surplus(forms: Iterable[Form], others: Iterable[Form]) -> frozenset[bytes]:
     return frozenset(_counts(forms) - _counts(others))
 
 
+def leaves(form: Form) -> bool:
+    return form.tokens[0] in _JUMPS
+
+
 def _is_message(term: bytes) -> bool:
-    return term[0] in b"\"'" and b" " in term
+    return is_string(term) and b" " in term
 
 
 def _is_logging(form: Form) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from defectscan.unfixed.forms import (
     Form,
+    is_string,
     likeness,
     parts_of,
     substance,
@@ -12,7 +13,7 @@ from defectscan.unfixed.forms import (
     words_in,
 )
 from defectscan.unfixed.matching import ALIKE, Match
-from defectscan.unfixed.patterns import surplus
+from defectscan.unfixed.patterns import leaves, surplus
 
 _NEARLY_SAME = 0.7  # likeness
 
@@ -41,6 +42,18 @@ def lacks_variable(match: Match) -> bool:
     return not variables_in(added) - _assigned(added) <= match.code.variables(match.block)
 
 
+def share_foreign(match: Match) -> float:
+    """Of the words and strings that the edit brought, the share that the place's file lacks.
+
+    The statement that a guard leads to is left aside, since any place would word its own.
+    """
+    pattern = match.pattern
+    needed = [form for form in pattern.added if not leaves(form) or pattern.removed]
+    strings = {term for term in terms_in(needed) if is_string(term)}
+    brought = (words_in(needed) | strings) & pattern.gained
+    return len(brought - match.code.terms(match.path)) / len(brought) if brought else 0
+
+
 def is_linked(match: Match) -> bool:
     """Whether inserted statements would share a name with a like neighbour."""
     added = match.translated.added
@@ -56,6 +69,8 @@ def is_original(match: Match) -> bool:
     copied: the edit's surroundings speak of the new name, or the place's of the old."""
     pattern = match.translated
     if not 0 < len(pattern.lost) == len(pattern.gained) <= 2:
+        return False
+    if not all(parts_of([term]) for term in pattern.lost | pattern.gained):  # an operator
         return False
     old, new = parts_of(pattern.lost), parts_of(pattern.gained)
     ours = parts_of(terms_in([*pattern.above, *pattern.below]))
