@@ -2,12 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 
 from defectscan.cache import digest
-from defectscan.languages import known_language
 from defectscan.pipeline.history import scope_key
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.signatures import start_reading_signatures, text_reader
@@ -21,7 +19,6 @@ from defectscan.records.tree import Snapshot
 from defectscan.unfixed.change import read_edits
 from defectscan.unfixed.copies import find_copies
 from defectscan.unfixed.keys import copying_keys, keys_of_fix, undoing_keys
-from defectscan.unfixed.passages import statements_in
 from defectscan.unfixed.suspicions import Suspicions, gather
 from defectscan.unfixed.twins import find_twins
 from defectscan.unfixed.undoing import find_undone
@@ -47,10 +44,9 @@ def suspicions_of_change(
         mended = _commits_to([file.path for file in reviewed if file.signatures], today)
         undone = [fix for fix in index.having(undoing_keys(reviewed)) if fix.id in mended]
         copied = index.having(copying_keys(reviewed))
-        read_file = cache(lambda path: statements_in(known_language(path), read(path)))
         leads = [
             *find_undone(_signed(target, runtime, undone), files),
-            *find_copies(_signed(target, runtime, copied), files, read_file, today.time),
+            *find_copies(_signed(target, runtime, copied), files, read),
             *find_twins(reviewed, code.sources, read),
         ]
         wanted = (lead for lead in leads if lead.kind == "twin" or target.covers(lead.path))

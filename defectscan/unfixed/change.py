@@ -32,7 +32,7 @@ def read_edits(patch: Patch, read: Callable[[str], bytes]) -> EditedFile:
     if patch.new_path is None:
         hunks = [ParsedHunk.of(language, lines) for lines in split_hunks(patch.text)]
         return EditedFile(path, [], [], [], [each for hunk in hunks for each in hunk.old])
-    lines = with_context(patch.text, read(path).split(b"\n"))
+    lines = with_context(patch.text, read(path).splitlines())
     hunks = [ParsedHunk.of(language, each) for each in lines]
     added = {line.new for hunk in hunks for line in hunk.lines if line.mark == b"+"}
     removed = {line.old for hunk in hunks for line in hunk.lines if line.mark == b"-"}

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
-from defectscan.records.statements import SignedFix, Statement
+from defectscan.languages import known_language
+from defectscan.records.statements import SignedFix
 from defectscan.unfixed.change import EditedFile, new_lines
 from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.leads import Lead
 from defectscan.unfixed.matching import Match, find_matches
 from defectscan.unfixed.missed import could_need, gather_evidence
 from defectscan.unfixed.ordering import weigh
+from defectscan.unfixed.passages import statements_in
 from defectscan.unfixed.patterns import portable_patterns
 
 # Only a part of the code is read, so nothing tells boilerplate apart but a lack of context.
@@ -20,26 +22,27 @@ _THRESHOLD = 5.5
 def find_copies(
     fixes: Sequence[SignedFix],
     files: list[EditedFile],
-    read_file: Callable[[str], list[Statement]],
-    now: int,
+    read: Callable[[str], bytes],
 ) -> Iterator[Lead]:
-    """`read_file` gives the statements of a path after the change, or none if it is not there."""
+    """`read` gives the text of a path after the change, which is empty if it is not there."""
     written = new_lines(files)
     hunks = Codebase((file.path, passage) for file in files for passage in file.passages)
-    for fix in fixes:
-        paths = {
-            path
-            for pattern in portable_patterns(fix.signatures)
-            for match in find_matches(pattern, hunks)
-            if _is_new_copy(match, written) and could_need(match)
-            for path in (match.path, pattern.signature.path)
-        }
-        # The fixed file shows whether the fix still stands.
-        code = Codebase((path, read_file(path)) for path in sorted(paths))
-        for _, match, evidence in gather_evidence([fix] if paths else [], code, now):
-            # New code has not stood the test of time, however old the fix.
-            weight = weigh(evidence._replace(days_old=0))
-            if _is_new_copy(match, written) and weight >= _THRESHOLD:
+    found = [
+        (fix, match)
+        for fix in fixes
+        for pattern in portable_patterns(fix.signatures)
+        for match in find_matches(pattern, hunks)
+        if _is_new_copy(match, written) and could_need(match, age=0)
+    ]
+    # Weighing needs whole files, and the fixed ones too, which show whether each fix still stands.
+    paths = {path for _, match in found for path in (match.path, match.pattern.signature.path)}
+    code = Codebase(
+        (path, statements_in(known_language(path), read(path))) for path in sorted(paths)
+    )
+    for fix in {fix.fix: fix for fix, _ in found}.values():
+        # New code has not stood the test of time, so the fix counts as if just made.
+        for _, match, evidence in gather_evidence([fix], code, now=fix.time):
+            if _is_new_copy(match, written) and (weight := weigh(evidence)) >= _THRESHOLD:
                 yield Lead.at(match, "copied", fix.fix, weight)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from defectscan.languages.interface import Language
 from defectscan.records.statements import Role, Statement
@@ -28,13 +29,14 @@ class Form(Struct, frozen=True, gc=False):
     words: frozenset[bytes]
     variables: tuple[bytes, ...]  # each use, in order
     terms: frozenset[bytes]  # all tokens but brackets and separators
+    substance: float  # from 0 to 1: how much it means to find this statement elsewhere
 
 
 def forms_of(language: Language, statements: Iterable[Statement]) -> list[Form]:
     return [_form(language, statement.tokens, statement.role) for statement in statements]
 
 
-@lru_cache(maxsize=2**19)
+@lru_cache(maxsize=2**18)
 def _form(language: Language, tokens: tuple[bytes, ...], role: Role) -> Form:
     keywords, shape, words = language.vocabulary, list(tokens), []
     variables: list[bytes] = []
@@ -54,8 +56,9 @@ def _form(language: Language, tokens: tuple[bytes, ...], role: Role) -> Form:
             else:
                 variables.append(token)
                 shape[index] = _VARIABLE
-    terms = frozenset(tokens) - _BRACKETS
-    return Form(tokens, role, b" ".join(shape), frozenset(words), tuple(variables), terms)
+    terms, distinct = frozenset(tokens) - _BRACKETS, frozenset(words)
+    substance = min((len(terms) + 2 * len(distinct)) / 10, 1)
+    return Form(tokens, role, b" ".join(shape), distinct, tuple(variables), terms, substance)
 
 
 def likeness(one: Form, other: Form) -> float:
@@ -69,18 +72,22 @@ def likeness(one: Form, other: Form) -> float:
     return min(shared / max(held - shared, 1), 0.9)
 
 
-def substance(form: Form) -> float:
-    """From 0 to 1: how much it means to find this statement elsewhere."""
-    return min((len(form.terms) + 2 * len(form.words)) / 10, 1)
-
-
 def renamed(form: Form, names: Mapping[bytes, bytes]) -> Form:
     if names.keys().isdisjoint(form.variables):
         return form
     new = {variable: names.get(variable, variable) for variable in form.variables}
     tokens = tuple(new.get(token, token) for token in form.tokens)
     variables = tuple(new[variable] for variable in form.variables)
-    return Form(tokens, form.role, form.shape, form.words, variables, frozenset(tokens) - _BRACKETS)
+    return replace(form, tokens=tokens, variables=variables, terms=frozenset(tokens) - _BRACKETS)
+
+
+def heart_of(forms: Iterable[Form]) -> Form:
+    """The statement with most substance."""
+    return max(forms, key=lambda form: form.substance)
+
+
+def substance_of(forms: Iterable[Form]) -> float:
+    return sum([form.substance for form in forms])
 
 
 def is_string(token: bytes) -> bool:

@@ -10,7 +10,7 @@ from zlib import crc32
 from defectscan.languages import known_language
 from defectscan.records.statements import Signature, Statement
 from defectscan.unfixed.change import EditedFile
-from defectscan.unfixed.forms import Form, forms_of, substance
+from defectscan.unfixed.forms import Form, forms_of
 from defectscan.unfixed.patterns import portable_patterns
 
 _LEAST_SUBSTANCE = 0.9  # of two statements in a row
@@ -40,5 +40,5 @@ def _edit_keys(fixed: Sequence[Statement], unfixed: Sequence[Statement]) -> Iter
 
 def _pair_keys(forms: Sequence[Form]) -> Iterator[int]:
     for one, other in pairwise(forms):
-        if substance(one) + substance(other) >= _LEAST_SUBSTANCE:
+        if one.substance + other.substance >= _LEAST_SUBSTANCE:
             yield crc32(b"%s\n%s" % (one.shape, other.shape))

@@ -5,9 +5,9 @@ from functools import cache
 
 from defectscan.records.statements import SignedFix, Statement
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.leads import Lead
+from defectscan.unfixed.leads import Lead, newest_and_largest
 from defectscan.unfixed.matching import Match, find_matches
-from defectscan.unfixed.patterns import Pattern
+from defectscan.unfixed.patterns import Pattern, essential
 
 _LEAST_CONTEXT = 0.5
 
@@ -22,11 +22,8 @@ def find_lacking(
         return Codebase([(path, files[path])] if path else files.items())
 
     for fix in fixes:
-        patterns = [Pattern.of(signature) for signature in fix.signatures]
-        # Imports and declarations come and go for other reasons, so they decide only when alone.
-        patterns = [pattern for pattern in patterns if pattern.changes_behaviour] or patterns
         unfixed = []
-        for pattern in patterns:
+        for pattern in essential([Pattern.of(signature) for signature in fix.signatures]):
             path = pattern.signature.old_path  # one that is not here may have been renamed
             code = code_of(path if path in files else None)
             before, after = _site(pattern, code), _site(pattern.reversed(), code)
@@ -35,7 +32,8 @@ def find_lacking(
             if before:
                 unfixed.append(before)
         else:
-            yield from (Lead.at(match, "lacking", fix.fix, fix.time) for match in unfixed)
+            for match in unfixed:
+                yield Lead.at(match, "lacking", fix.fix, newest_and_largest(fix, match.pattern))
 
 
 def _site(pattern: Pattern, code: Codebase) -> Match | None:
@@ -53,5 +51,5 @@ def _is_intact(match: Match) -> bool:
     return min(match.neighbours) == 1
 
 
-def _fit(match: Match) -> tuple[float, float]:
-    return match.context + match.vocabulary, match.run
+def _fit(match: Match) -> tuple[float, bool, float, float]:
+    return match.context, match.is_verbatim, match.vocabulary, match.run

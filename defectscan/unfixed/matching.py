@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.forms import Form, likeness, renamed, substance, terms_in
+from defectscan.unfixed.forms import Form, likeness, renamed, substance_of, terms_in
 from defectscan.unfixed.patterns import Pattern
 
 ALIKE = 0.55  # the least likeness of two statements that are taken to correspond
@@ -64,8 +64,8 @@ class Match:
         """The share of the pattern's surroundings that the place has too, leaving heads aside."""
         body = [form for ours, _ in self._sides for form in ours if form.role != "head"]
         found = [form for form, _ in self._aligned if form.role != "head"]
-        whole = sum(map(substance, body))
-        return sum(map(substance, found)) / whole if whole else 0.5
+        whole = substance_of(body)
+        return substance_of(found) / whole if whole else 0.5
 
     @cached_property
     def run(self) -> float:
@@ -91,6 +91,11 @@ class Match:
                         names[name] = name if name == their_name else names.get(name, their_name)
         new = {name: theirs for name, theirs in names.items() if name != theirs}
         return self.pattern.rewritten(lambda form: renamed(form, new)) if new else self.pattern
+
+    @property
+    def is_verbatim(self) -> bool:
+        """Whether the edit would remove the very same statements, names and all."""
+        return bool(self.here) and self.here == list(self.pattern.removed)
 
     @property
     def shown(self) -> range:
@@ -155,5 +160,5 @@ def _substance_while_alike(ours: Sequence[Form], theirs: Sequence[Form]) -> floa
     for one, other in zip(ours, theirs, strict=False):
         if (alike := likeness(one, other)) < ALIKE:
             break
-        total += alike * substance(one)
+        total += alike * one.substance
     return total

@@ -7,11 +7,16 @@ from defectscan.records.statements import SignedFix
 from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.leads import Lead
 from defectscan.unfixed.matching import ALIKE, Match, find_matches
-from defectscan.unfixed.ordering import THRESHOLD, Circumstances, Evidence, evidence_for, weigh
+from defectscan.unfixed.ordering import (
+    THRESHOLD,
+    Circumstances,
+    Evidence,
+    evidence_for,
+    is_worth_weighing,
+    weigh,
+)
 from defectscan.unfixed.patterns import Pattern, portable_patterns
 from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit
-
-_LEAST_RUN = 0.55
 
 
 def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
@@ -31,8 +36,8 @@ def gather_evidence(
         for statement in signature.added
     }
     for fix in fixes:
-        patterns = portable_patterns(fix.signatures)
-        found = [each for pattern in patterns if (each := _search(pattern, code))]
+        age, patterns = now - fix.time, portable_patterns(fix.signatures)
+        found = [each for pattern in patterns if (each := _search(pattern, code, age))]
         times_made = Counter(pattern.difference for pattern in patterns)
         fitting = defaultdict(set)
         for _, matches in found:
@@ -48,22 +53,22 @@ def gather_evidence(
                     repeated=times_made[match.pattern.difference] > 1,
                     other_edits=len(times_made) / len(fitting[match.block]),
                 )
-                yield fix, match, evidence_for(match, fix, known, now)
+                yield fix, match, evidence_for(match, fix, known, age)
 
 
-def could_need(match: Match) -> bool:
+def could_need(match: Match, age: int) -> bool:
     """The tests that need nothing but the place itself."""
     return (
-        match.run >= _LEAST_RUN
+        is_worth_weighing(match, age)
         and (bool(match.here) or match.context > 0.15 or is_linked(match))
         and lacks_edit(match)
         and not is_original(match)
     )
 
 
-def _search(pattern: Pattern, code: Codebase) -> tuple[Match, list[Match]] | None:
+def _search(pattern: Pattern, code: Codebase, age: int) -> tuple[Match, list[Match]] | None:
     """Where the edit stands today, and the other places that lack it."""
-    matches = list(filter(could_need, find_matches(pattern, code)))
+    matches = [match for match in find_matches(pattern, code) if could_need(match, age)]
     if not matches:
         return None
     home = pattern.signature.path

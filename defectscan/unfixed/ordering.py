@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from defectscan.records.dates import DAY, YEAR
 from defectscan.records.statements import SignedFix
-from defectscan.unfixed.forms import parts_of, substance
+from defectscan.unfixed.forms import parts_of
 from defectscan.unfixed.matching import ALIKE, Match
 from defectscan.unfixed.relevance import is_linked, lacks_variable, share_foreign, share_handled
 
 THRESHOLD = 3.2  # the least weight that is listed
+_LEAST_RUN = 0.55
+_LEAST_FOR_AGE = 0.2
 
 # Faults of these kinds are faults wherever the code stands, unlike a wrong value or message.
 _GENERAL_FAULT = re.compile(
@@ -96,7 +98,16 @@ def weigh(evidence: Evidence) -> float:
     return float(sum(map(mul, evidence, WEIGHTS)))
 
 
-def evidence_for(match: Match, fix: SignedFix, known: Circumstances, now: int) -> Evidence:
+def is_worth_weighing(match: Match, age: int) -> bool:
+    """A quick first test. The older the fix, the more context a match of it must have."""
+    least = _LEAST_FOR_AGE * _days_old(age)
+    return (
+        match.run >= _LEAST_RUN
+        and WEIGHTS.context * match.context + WEIGHTS.run * match.run >= least
+    )
+
+
+def evidence_for(match: Match, fix: SignedFix, known: Circumstances, age: int) -> Evidence:
     pattern, is_insertion = match.pattern, not match.here
     changed = pattern.gained | pattern.lost
     named = parts_of([fix.fix.subject.encode()]) & parts_of(changed)
@@ -105,8 +116,8 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, now: int) -
         context=match.context,
         run=min(match.run, 6),
         vocabulary=match.vocabulary,
-        substance=max(substance(match.code.forms[position]) for position in match.shown),
-        verbatim=not is_insertion and match.here == list(pattern.removed),
+        substance=max(match.code.forms[position].substance for position in match.shown),
+        verbatim=match.is_verbatim,
         one_sided=is_insertion and min(match.neighbours) < ALIKE,
         unlinked=is_insertion and not is_linked(match),
         handled=share_handled(match),
@@ -124,5 +135,9 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, now: int) -
         general_fault=bool(_GENERAL_FAULT.search(fix.fix.subject)),
         statements=log(sum(len(each.removed) + len(each.added) for each in fix.signatures)),
         other_edits=log(known.other_edits),
-        days_old=log1p(min(max(now - fix.time, 0), YEAR) / DAY),
+        days_old=_days_old(age),
     )
+
+
+def _days_old(seconds: int) -> float:
+    return log1p(min(max(seconds, 0), YEAR) / DAY)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from defectscan.languages import known_language
 from defectscan.records.statements import Signature
-from defectscan.unfixed.forms import Form, forms_of, is_string, substance
+from defectscan.unfixed.forms import Form, forms_of, heart_of, is_string
 
 _MOST_EDITS, _MOST_REMOVED, _MOST_ADDED = 16, 5, 12
 _JUMPS = frozenset(b"return goto break continue raise throw".split())
@@ -81,6 +81,11 @@ class Pattern:
         return any(not _ACTIONS.isdisjoint(form.tokens) for form in edited)
 
 
+def essential(patterns: Sequence[Pattern]) -> Sequence[Pattern]:
+    """Imports and declarations come and go for other reasons, so they count only when alone."""
+    return [pattern for pattern in patterns if pattern.changes_behaviour] or patterns
+
+
 def portable_patterns(signatures: Sequence[Signature]) -> list[Pattern]:
     """Those of one change's edits that could be needed in other code too."""
     if len(signatures) > _MOST_EDITS:
@@ -90,7 +95,7 @@ def portable_patterns(signatures: Sequence[Signature]) -> list[Pattern]:
     moved = removed.intersection(form.tokens for pattern in patterns for form in pattern.added)
 
     def only_moves(pattern: Pattern) -> bool:
-        heart = max(pattern.added or pattern.removed, key=substance)
+        heart = heart_of(pattern.added or pattern.removed)
         return not (pattern.added and pattern.removed) and heart.tokens in moved
 
     return [

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from defectscan.unfixed.forms import (
     Form,
+    heart_of,
     is_string,
     likeness,
     parts_of,
-    substance,
     terms_in,
     variables_in,
     words_in,
@@ -91,7 +91,7 @@ def _is_unedited(match: Match) -> bool:
 def _has_insertion(match: Match) -> bool:
     """Whether more statements nearby are like the inserted one than were in the pattern."""
     pattern = match.translated
-    heart, reach = max(pattern.added, key=substance), len(pattern.added) + 2
+    heart, reach = heart_of(pattern.added), len(pattern.added) + 2
 
     def count(*sides: Sequence[Form]) -> int:
         return sum(likeness(heart, form) >= _NEARLY_SAME for side in sides for form in side[:reach])

@@ -1,5 +1,6 @@
 """Finds code that reads as a change's code did before it, and that the change leaves as it was."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from zlib import crc32
@@ -53,9 +54,10 @@ class _Functions:
     """The functions that a change leaves alone, searched by the identifiers on record."""
 
     def __init__(self, sources: Mapping[str, Source], files: Sequence[EditedFile]) -> None:
-        edited = {file.path: [each.line for each in file.signatures] for file in files}
-        for file in files:
-            edited[file.path] += (statement.line for statement in file.added)
+        edited = {
+            file.path: sorted(each.line for each in (*file.signatures, *file.added))
+            for file in files
+        }
         self.unedited = [
             (path, function)
             for path, source in sources.items()
@@ -85,7 +87,7 @@ class _Functions:
 
 
 def _holds_any(function: Function, lines: list[int]) -> bool:
-    return any(function.start_line <= line <= function.end_line for line in lines)
+    return bisect_left(lines, function.start_line) < bisect_right(lines, function.end_line)
 
 
 def _is_twin(match: Match) -> bool:

@@ -113,3 +113,17 @@ def test_a_warm_run_equals_a_cold_one(repo):
     cold = staged(repo, {C.first: C.original})
     assert cold.unfixed
     assert cold == staged(repo) == staged(repo, cache=False)
+
+
+def test_a_revert_is_named_though_the_fix_only_added_a_function(repo):
+    repo.commit("Add the reader", {"a.c": C.original})
+    fix = repo.commit("Fix a link error", {"a.c": "int zero(void) { return 0; }\n" + C.original})
+    assert places(staged(repo, {"a.c": C.original})) == [("undone", "a.c", fix)]
+
+
+def test_reworking_a_fix_does_not_undo_it(repo):
+    repo.commit("Add the reader", {"a.c": C.original})
+    repo.edit("a.c", "if (got < 0)", "if (got <= 0)")
+    repo.edit("a.c", "buf, got);", "buf, len);")
+    repo.commit("Fix a hang")
+    assert not staged(repo, {"a.c": C.original.replace("got < 0", "got < 1")}).unfixed

@@ -74,3 +74,10 @@ def test_an_unknown_revision_is_refused(repo):
     fixed_once(repo, C)
     with pytest.raises(DefectscanError, match="'nowhere' names no commit"):
         find_unfixed(repo.path, fixes_from="nowhere")
+
+
+def test_a_fix_that_only_swaps_a_variable_is_listed(repo):
+    repo.commit("Add the reader", {"a.c": C.original})
+    fix = repo.commit("Fix the count", {"a.c": C.original.replace("+= got", "+= len")})
+    repo.git("checkout", "-q", "-b", "stable", "HEAD^")
+    assert lacking(repo) == [("lacking", "a.c", fix)]
