@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from defectscan.languages.kinds import Kind
 from defectscan.languages.lexer import Lexer
 from defectscan.languages.structure import ParsedFile
-from defectscan.records.source import Hunk, Source, Span, Token
+from defectscan.records.source import Hunk, Source, Span
 from defectscan.records.statements import Statement
 
 HunkLines = tuple[int, int, int, int]  # the first four fields of a Hunk
@@ -59,8 +59,8 @@ class Language(Lexer):
         """What a hunk may do to functions, from the `code_of` its two sides, which differ."""
 
     @abstractmethod
-    def split_statements(self, tokens: list[Token]) -> Iterator[Statement]:
-        """The statements that some tokens make up, however they are laid out."""
+    def statements(self, text: bytes) -> Iterator[Statement]:
+        """The statements of text that starts in code, however it is laid out."""
 
     @abstractmethod
     def code_start(self, fragment: bytes) -> int:

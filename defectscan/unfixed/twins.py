@@ -55,7 +55,9 @@ class _Functions:
 
     def __init__(self, sources: Mapping[str, Source], files: Sequence[EditedFile]) -> None:
         edited = {
-            file.path: sorted(each.line for each in (*file.signatures, *file.added))
+            file.path: sorted(
+                [each.line for each in file.signatures] + [each.line for each in file.added]
+            )
             for file in files
         }
         self.unedited = [

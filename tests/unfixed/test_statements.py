@@ -70,29 +70,7 @@ def test_a_hunk_may_start_inside_a_comment(suffix, text):
 @pytest.mark.parametrize("seed", range(20))
 def test_the_layout_of_c_does_not_matter(seed):
     rng = random.Random(seed)
-    tokens = rng.choices(
-        [
-            "if",
-            "else",
-            "for",
-            "case",
-            "do",
-            "(",
-            ")",
-            "[",
-            "]",
-            "{",
-            "}",
-            ";",
-            ",",
-            ":",
-            "=",
-            "a",
-            "b",
-            "1",
-        ],
-        k=200,
-    )
+    tokens = rng.choices(["if", "else", "for", "case", "do", *"()[]{};,:=ab1"], k=200)
     spread = "".join(token + rng.choice([" ", "\n", " /* ; */ ", " // }\n"]) for token in tokens)
     assert [s[1:] for s in split(".c", spread)] == [s[1:] for s in split(".c", " ".join(tokens))]
 

@@ -1,11 +1,14 @@
 """C and C++. One grammar serves both, since a `.h` file may be either."""
 
+from collections.abc import Iterator
+
 from defectscan.languages.c import hunks, splitting
 from defectscan.languages.c.conventions import CONVENTIONS
 from defectscan.languages.c.lexer import CLexer
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
 from defectscan.languages.structure import ParsedFile
+from defectscan.records.statements import Statement
 
 _C_WORDS = {
     Kind.CONSTANT: "true false nullptr NULL",
@@ -38,7 +41,6 @@ class _C(CLexer, Language):
     vocabulary = vocabulary(_C_WORDS)
     string_prefix = rb"(?:u8|[LuU])?R?"
     code_start = staticmethod(splitting.code_start)
-    split_statements = staticmethod(splitting.split)
     classify_hunk = staticmethod(hunks.classify)
     has_classes = False
 
@@ -46,6 +48,9 @@ class _C(CLexer, Language):
         from defectscan.languages.c.declarations import CFile
 
         return CFile(text, has_classes=self.has_classes)
+
+    def statements(self, text: bytes) -> Iterator[Statement]:
+        return splitting.split(self.tokens(text))
 
     def reference_tool(self) -> ReferenceTool:
         from defectscan.languages.c import reference

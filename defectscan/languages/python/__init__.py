@@ -1,11 +1,14 @@
 """Python 2 and 3. Reading them needs no grammar beyond strings, brackets and indentation."""
 
+from collections.abc import Iterator
+
 from defectscan.languages.interface import Language, ReferenceTool
 from defectscan.languages.kinds import Kind, vocabulary
 from defectscan.languages.python import hunks, splitting
 from defectscan.languages.python.conventions import CONVENTIONS
 from defectscan.languages.python.lexer import PythonLexer
 from defectscan.languages.structure import ParsedFile
+from defectscan.records.statements import Statement
 
 _WORDS = {
     Kind.CONSTANT: "True False None",
@@ -28,13 +31,15 @@ class _Python(PythonLexer, Language):
     vocabulary = vocabulary(_WORDS)
     string_prefix = rb"(?i:[bfrtu]{1,2})"
     code_start = staticmethod(splitting.code_start)
-    split_statements = staticmethod(splitting.split)
     classify_hunk = staticmethod(hunks.classify)
 
     def parse(self, text: bytes) -> ParsedFile:
         from defectscan.languages.python.blocks import PythonFile
 
         return PythonFile(text)
+
+    def statements(self, text: bytes) -> Iterator[Statement]:
+        return splitting.split(self.tokens(text), self.contexts(text))
 
     def reference_tool(self) -> ReferenceTool:
         from defectscan.languages.python import reference

@@ -12,7 +12,7 @@ _ROLES: dict[bytes, Role] = {
     **dict.fromkeys((b"if", b"elif", b"while", b"for", b"assert"), "test"),
 }
 _COMPOUND = frozenset(b"if elif else while for try except finally with def class async".split())
-_NOTABLE = frozenset(b"( ) [ ] { } ; : \\".split())
+_NOTABLE = frozenset(b"( ) [ ] { } ; :".split())
 # The first long quotes close a string that began above, unless something leads up to them.
 _FIRST_QUOTES = re.compile(rb"\"{3}|'{3}")
 _LEADS_TO_STRING = re.compile(
@@ -21,16 +21,16 @@ _LEADS_TO_STRING = re.compile(
 _OPENS_DOCSTRING = re.compile(rb"^[ \t]*+[rRuU]?(?:\"{3}|'{3})[^\s),.]", re.MULTILINE)
 
 
-def split(tokens: list[Token]) -> Iterator[Statement]:
+def split(tokens: list[Token], contexts: list[bytes]) -> Iterator[Statement]:
+    """A line without a context starts a statement."""
     held: list[Token] = []
-    depth = last_line = 0
+    depth = line = 0
     for token in tokens:
         text = token.text
-        # A `def` also ends a bracket that was left open.
-        if held and token.line > last_line and (not depth or text == b"def"):
+        if token.line > line and not contexts[token.line - 1] and held:
             yield _statement(held)
             held, depth = [], 0
-        last_line = token.line + text.count(b"\n")
+        line = token.line
         if text not in _NOTABLE:
             held.append(token)
         elif text in b"([{":
@@ -41,8 +41,6 @@ def split(tokens: list[Token]) -> Iterator[Statement]:
             if held and held[-1].text == b",":  # formatters add and remove it
                 held.pop()
             held.append(token)
-        elif text == b"\\":
-            last_line += 1
         elif held and not depth and (text == b";" or held[0].text in _COMPOUND):
             yield _statement(held)
             held = []
