@@ -1,14 +1,15 @@
 - id: defectscan
   name: defectscan
-  description: Shows how likely the functions that a commit touches are to need a bug fix.
+  description: Shows how likely a commit is to introduce a bug, and why.
   language: python
-  # Under --from-ref and --all-files nothing is staged, and --staged would pass whatever the code.
+  # Under --from-ref and --all-files nothing is staged. --all-files has no change to hold to a
+  # limit, so it only shows the ranking.
   entry: |-
     sh -c '
     if [ -n "$PRE_COMMIT_FROM_REF" ]; then
       exec defectscan --diff "$PRE_COMMIT_FROM_REF" --rev "$PRE_COMMIT_TO_REF" "$@"
     elif git diff --cached --quiet; then
-      exec defectscan "$@"
+      exec defectscan "$@" --fail-above 1
     fi
     exec defectscan --staged "$@"
     ' defectscan

@@ -14,7 +14,9 @@ inputs:
       `all` always scans everything.
     default: auto
   fail-above:
-    description: Fail if a scanned function scores above this, from 0 to 1. Empty only advises.
+    description: >-
+      Fail if the change's risk is above this, from 0 to 1; with `scope: all`, if a function's
+      score is. Empty only advises.
     default: ""
   coverage:
     description: Coverage reports in Cobertura XML or LCOV, one path a line.
@@ -33,6 +35,9 @@ inputs:
     default: ${{ github.token }}
 
 outputs:
+  risk:
+    description: The chance that a fix within a year is traced to the change. Empty without one.
+    value: ${{ steps.scan.outputs.risk }}
   top-score:
     description: The highest score of a scanned function, or 0 if there is none.
     value: ${{ steps.scan.outputs.top-score }}

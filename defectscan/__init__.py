@@ -7,9 +7,9 @@ TYPE_CHECKING = False  # `typing` could still be a file of the scanned project
 if TYPE_CHECKING:
     from typing import Any
 
-    from defectscan.pipeline.api import find_unfixed, scan
+    from defectscan.pipeline.api import commits, find_unfixed, scan
 
-__all__ = ["DefectscanError", "find_unfixed", "scan"]
+__all__ = ["DefectscanError", "commits", "find_unfixed", "scan"]
 
 
 def __getattr__(name: str) -> object:

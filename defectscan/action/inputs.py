@@ -33,10 +33,14 @@ def read_inputs(job: Mapping[str, str]) -> ActionInputs:
     options += (f"--coverage={Path(report).absolute()}" for report in reports)
     # Only action.yml acts on this one, and it would take a misspelling for "false".
     _choice(job, "upload-sarif", "false", "true")
+    of_changes = _choice(job, "scope", "auto", "all") == "auto"
+    scans_change = of_changes and job.get("GITHUB_EVENT_NAME") in _CHANGE_EVENTS
+    if of_changes and not scans_change:
+        # A limit on the risk of pull requests must not fail each push by its functions' scores.
+        options.append("--fail-above=1")
     return ActionInputs(
         path=path,
-        scans_change=_choice(job, "scope", "auto", "all") == "auto"
-        and job.get("GITHUB_EVENT_NAME") in _CHANGE_EVENTS,
+        scans_change=scans_change,
         options=options,
         use_issues=_choice(job, "use-issues", "false", "true") == "true",
         token=job.get("INPUT_TOKEN", ""),

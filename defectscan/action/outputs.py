@@ -23,6 +23,7 @@ def publish(reports: Mapping[str, Path], job: Mapping[str, str]) -> None:
     top_score = max((function.score for function in report.functions), default=0)
     with Path(job["GITHUB_OUTPUT"]).open("a", encoding="utf-8") as outputs:
         outputs.write(f"top-score={top_score}\n")
+        outputs.write(f"risk={report.change.risk if report.change else ''}\n")
         outputs.writelines(f"{format}-report={reports[format]}\n" for format in _PUBLISHED)
 
 

@@ -8,6 +8,7 @@ from defectscan.version import VERSION
 
 _MODULE_OF_COMMAND = {
     "scan": "scan",
+    "commits": "commits",
     "unfixed": "unfixed",
     "explain": "inspect",
     "evaluate": "inspect",

@@ -60,9 +60,10 @@ def output(*allowed: str) -> Decorator[Any]:
 path = click.argument("path", default=".")
 top = click.option("--top", type=click.IntRange(1), metavar="N", help="List only the first N.")
 
+prior = click.option("--prior", metavar="FILE", help="Start from this prior, not the shipped one.")
 model = together(
     click.option("--model", type=choice(ModelName), help="The engine; rocus by default."),
-    click.option("--prior", metavar="FILE", help="Start from this prior, not the shipped one."),
+    prior,
 )
 
 code = together(

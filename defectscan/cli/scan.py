@@ -33,13 +33,16 @@ LIMIT_CROSSED = 1
 @click.option(
     "--budget", metavar="LINES|N%", help="List what is best read, or tested, within this."
 )
-@click.option("--diff", metavar="BASE", help="List only what changed since the merge base.")
-@click.option("--staged", is_flag=True, help="List only what the staged change touches.")
+@click.option(
+    "--diff", metavar="BASE|A..B", help="Judge the change since the merge base with BASE or A."
+)
+@click.option("--staged", is_flag=True, help="Judge the staged change.")
 @click.option(
     "--fail-above",
     type=click.FloatRange(0, 1),
-    metavar="SCORE",
-    help="Exit with status 1 if a score is above this, from 0 to 1.",
+    metavar="LIMIT",
+    help="Exit with status 1 if the change's risk is above this, from 0 to 1. Without a change,"
+    " if a score is.",
 )
 @click.option(
     "--fail-on-unfixed",

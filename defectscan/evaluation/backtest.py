@@ -11,6 +11,7 @@ from msgspec.structs import replace as amended
 
 from defectscan.cache import Cache
 from defectscan.evaluation.calibration import disjoint_bands, top_bands
+from defectscan.evaluation.changes import backtest_changes
 from defectscan.evaluation.folders import folder_result
 from defectscan.evaluation.outcome import MEASURES
 from defectscan.evaluation.trials import OURS, SIZE, Replay, replay_dates
@@ -33,12 +34,14 @@ def backtest(target: Target, runtime: Runtime) -> Backtest:
     trained_on = load_prior(target.settings.prior).trained_on
     with _with_a_cache(runtime) as cached:
         replays = replay_dates(target, cached)
+        changes = backtest_changes(target, cached)
     fixed = sum(map(_fixed, replays.dates)) if replays.dates else None
     result = Backtest(
         project=target.name,
         revision=target.commit,
         model=target.settings.model,
         horizon_days=round(replays.horizon / DAY),
+        changes=changes,
         trained_prior=repository.has_any([c for t in trained_on for c in (t.root, t.commit)]),
         verdict=backtest_verdict.too_few(fixed, FEWEST_FIXED, FEWEST_FIXED_AT_A_DATE),
         warnings=replays.warnings,

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from defectscan.cache import Cache, digest
 from defectscan.history.attribution import Attributed, Chain, FindSpans, attribute_chains
+from defectscan.history.commit_cache import CommitCache
 from defectscan.history.hunks import FileEdit, summarise
 from defectscan.records.history import Commit, CommitNode, EditShape, FileChange, History, Patch
 from defectscan.records.labels import MessageVerdict
@@ -19,7 +20,6 @@ from defectscan.repository.mailmap import canonical_authors
 from defectscan.repository.process import GitFailedError
 from defectscan.workers import Workers
 
-_COMMITS_WORTH_A_WORKER = 200  # each batch starts a git, whose caches begin cold
 _CHAINS_WORTH_A_WORKER = 6
 _KEPT_AT_EACH_END = (
     8000  # characters of a message: its subject is at one, its trailers at the other
@@ -33,6 +33,7 @@ class LogEntry(Struct, frozen=True, gc=False, array_like=True):
     message: str
     by_message: MessageVerdict
     edits: list[FileEdit] | None  # None if the clone lacks the objects to tell
+    is_whole: bool
 
 
 class _StoredChain(Struct, frozen=True, gc=False, array_like=True):
@@ -52,12 +53,17 @@ class LogSource:
 
     def entries(self, nodes: Sequence[CommitNode]) -> list[LogEntry]:
         git = self.repository.git
-        compared = [node.id for node in nodes if len(node.parents) < 2 and not self.cuts_off(node)]
+        compared = {
+            node.id: patches.with_first_parent(node)
+            for node in nodes
+            if len(node.parents) < 2 and not self.cuts_off(node)
+        }
+        pairs = list(compared.values())
         try:
-            pathspec = self.pathspec_for(patches.changed_paths(git, compared))
+            pathspec = self.pathspec_for(patches.changed_paths(git, pairs))
         except GitFailedError:  # a tree is missing, which costs only the commits that need it
             pathspec = self.pathspec_for(())
-        summaries = patches.summarise_commits(git, compared, pathspec, self.edit_in_scope)
+        summaries = patches.summarise_commits(git, pairs, pathspec, self.edit_in_scope)
         edits_of = dict(zip(compared, summaries, strict=True))
         telling = [node.id for node in nodes if edits_of.get(node.id) or len(node.parents) > 1]
         texts = dict(zip(telling, log.authors_and_messages(git, telling), strict=True))
@@ -68,7 +74,8 @@ class LogSource:
             shapes = [shape for _, shape in files or ()]
             by_message = self.read_message(message, shapes) if node.id in texts else _UNREAD
             edits = None if files is None else [edit for edit, _ in files]
-            entries.append(LogEntry(author, _clipped(message), by_message, edits))
+            is_whole = edits is not None and not self.cuts_off(node)
+            entries.append(LogEntry(author, _clipped(message), by_message, edits, is_whole))
         return entries
 
     def cuts_off(self, node: CommitNode) -> bool:
@@ -113,28 +120,8 @@ class HistoryReader:
 
     def entries(self, nodes: Sequence[CommitNode]) -> Iterator[LogEntry]:
         """Workers begin at once, so the caller may do other things before it reads the results."""
-        kind = f"commit {self.scope_key}"
-        # Grafts and shallow clones change a commit's parents, and so its diff.
-        keys = {node.id: " ".join((node.id, *node.parents)) for node in nodes}
-        lasting = {keys[node.id] for node in nodes if not self.source.cuts_off(node)}
-        known = self.cache.get_many(kind, lasting, LogEntry)
-        # Newest first, the order in which git stores deltas.
-        missing = [node for node in reversed(nodes) if keys[node.id] not in known]
-        results = self.workers.map(self.source.entries, missing, LogEntry, _COMMITS_WORTH_A_WORKER)
-
-        def collected() -> Iterator[LogEntry]:
-            fresh = {}
-            for count, (node, entry) in enumerate(zip(missing, results, strict=True)):
-                known[key := keys[node.id]] = entry
-                if entry.edits is not None and key in lasting:
-                    fresh[key] = entry
-                if count % 100 == 0:
-                    self.progress(f"Reading commit {count:,} of {len(missing):,}")
-            self.cache.put_many(kind, fresh)
-            yield from (known[keys[node.id]] for node in nodes)
-
-        self.progress(f"Reading {len(missing):,} commits")
-        return collected()
+        commits = CommitCache(self.cache, self.workers, self.progress)
+        return commits.read(f"commit {self.scope_key}", nodes, self.source.entries, LogEntry)
 
     def _changes(
         self, edits: list[list[FileEdit]], measured: Snapshot

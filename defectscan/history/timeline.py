@@ -32,14 +32,8 @@ def build_timeline(walk: Iterable[CommitNode], years: float) -> Timeline:
     commits: list[CommitNode] = []
     positions = []
     for merge, landed in zip(mainline, times, strict=True):
-        # A branch's commits keep their own dates, unless those are impossible.
-        for node in _take_unplaced(nodes, merge):
-            believable = node is not merge and _EARLIEST_REAL_DATE < node.time < landed
-            time = node.time if believable else landed
-            if active_time(time, now, pauses) <= window:
-                commits.append(
-                    node if time == node.time else CommitNode(node.id, node.parents, time)
-                )
+        brought = _landed(nodes, merge, landed)
+        commits += (node for node in brought if active_time(node.time, now, pauses) <= window)
         if active_time(landed, now, pauses) <= window:
             positions.append(len(commits) - 1)
     pauses = tuple(pause for pause in pauses if pause.end > commits[positions[0]].time)
@@ -50,6 +44,18 @@ def build_timeline(walk: Iterable[CommitNode], years: float) -> Timeline:
         if now - pause.end < YEAR
     )
     return Timeline(tuple(commits), tuple(positions), pauses, warnings)
+
+
+def continued(timeline: Timeline, walk: Iterable[CommitNode]) -> Timeline:
+    """With the later commits that `walk` gives. None of them moves the date of an earlier one."""
+    nodes = {node.id: node for node in walk}
+    commits, positions, now = list(timeline.commits), list(timeline.mainline), timeline.now
+    for merge in list(_first_parents(nodes))[::-1]:
+        if not commits or now < merge.time < now + _SILENCE:
+            now = merge.time
+        commits += _landed(nodes, merge, now)
+        positions.append(len(commits) - 1)
+    return Timeline(tuple(commits), tuple(positions), timeline.pauses, timeline.warnings)
 
 
 def positions_at(timeline: Timeline, times_ago: Iterable[float]) -> list[int]:
@@ -98,6 +104,13 @@ def _first_parents(nodes: dict[str, CommitNode]) -> Iterator[CommitNode]:
     while node:
         yield node
         node = nodes.get(node.parents[0]) if node.parents else None
+
+
+def _landed(nodes: dict[str, CommitNode], merge: CommitNode, time: int) -> Iterator[CommitNode]:
+    """A branch's commits keep their own dates, unless those are impossible."""
+    for node in _take_unplaced(nodes, merge):
+        believable = node is not merge and _EARLIEST_REAL_DATE < node.time < time
+        yield node if believable or node.time == time else CommitNode(node.id, node.parents, time)
 
 
 def _take_unplaced(nodes: dict[str, CommitNode], tip: CommitNode) -> Iterator[CommitNode]:

@@ -15,6 +15,9 @@ _FROM_MAIN_LINE = re.compile(
     rf"{_MAIN_LINE}(?!.* into {_MAIN_LINE})",
     re.IGNORECASE,
 )
+_SITES_MERGE = re.compile(
+    r"Merge (?:pull request (?P<number>#\d+) from|branch '.*' into ').*\n\s*(?P<title>\S.*)"
+)
 
 
 def carrying_merges(commits: Sequence[Commit]) -> dict[str, Commit]:
@@ -42,3 +45,11 @@ def carrying_merges(commits: Sequence[Commit]) -> dict[str, Commit]:
                     pending += [(parent, inner) for parent in reversed(commit.parents[1:])]
     sizes = Counter(merge.id for merge in carriers.values())
     return {name: m for name, m in carriers.items() if sizes[m.id] <= MOST_COMMITS_CARRIED}
+
+
+def title_of(commit: Commit) -> str:
+    """Its subject or, where a site wrote that for a merge, the title that the site put below."""
+    if len(commit.parents) > 1 and (found := _SITES_MERGE.match(commit.message)):
+        number = f" ({found['number']})" if found["number"] else ""
+        return f"{found['title'].strip()}{number}"
+    return commit.subject

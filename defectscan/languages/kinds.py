@@ -25,6 +25,7 @@ class Kind(IntEnum):
 
 
 OPERANDS = (Kind.NAME, Kind.NUMBER, Kind.STRING, Kind.CONSTANT)
+BRANCHES = frozenset((Kind.IF, Kind.LOOP, Kind.CHOICE, Kind.AND, Kind.HANDLER))
 
 _SHARED = {
     Kind.IF: "if",

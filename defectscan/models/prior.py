@@ -21,11 +21,7 @@ class Term(Struct, frozen=True):
     spread: float  # its standard deviation in training, which puts features on one scale
 
 
-class LinearModel(Struct, frozen=True):
-    """Terms order the modules. How many get fixed at all is forecast from how many lately were."""
-
-    level: float
-    persistence: float
+class _Terms(Struct, frozen=True, kw_only=True):
     terms: dict[str, Term]
 
     def weights(self, names: tuple[str, ...]) -> Floats:
@@ -38,9 +34,22 @@ class LinearModel(Struct, frozen=True):
         """A prior that was fitted before a feature existed gives it no weight."""
         return [self.terms.get(name, Term(0.0, 1.0)) for name in names]
 
+
+class LinearModel(_Terms, frozen=True):
+    """Terms order the modules. How many get fixed at all is forecast from how many lately were."""
+
+    level: float
+    persistence: float
+
     def forecast(self, fix_share: float) -> float:
         """The share of modules to be fixed in the coming year."""
         return 1 / (1 + math.exp(-self.level - self.persistence * share_log_odds(fix_share)))
+
+
+class ChangeModel(_Terms, frozen=True):
+    """The log-odds that a fix within a year is traced back to a change."""
+
+    intercept: float
 
 
 class ModelPair(Struct, frozen=True):
@@ -60,6 +69,7 @@ class Prior(Struct, frozen=True):
     version: int
     trained_on: tuple[TrainingRepository, ...]
     models: dict[str, ModelPair]  # by `HistoryDepth`
+    change: ChangeModel | None = None
 
     def for_depth(self, depth: str) -> ModelPair:
         if depth not in self.models:
@@ -78,6 +88,13 @@ def load_prior(file: str | None) -> Prior:
     if prior.version != FORMAT_VERSION:
         raise ConfigError(f"the prior {file} has format {prior.version}. Upgrade defectscan.")
     return prior
+
+
+def load_change_model(file: str | None) -> ChangeModel:
+    """A prior that has none of its own takes the shipped one."""
+    model = load_prior(file).change or load_prior(None).change
+    assert model
+    return model
 
 
 def share_log_odds(share: float) -> float:

@@ -1,47 +1,82 @@
-"""Fits one of the prior's models to the labelled snapshots of many repositories."""
+"""Fits the prior's models to the labelled snapshots and changes of many repositories."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from defectscan.models.committee import Rows
-from defectscan.models.prior import LinearModel, Term, levelled, share_log_odds
+from defectscan.models.prior import ChangeModel, LinearModel, Term, levelled, share_log_odds
 from defectscan.models.ridge import Ridge
-from defectscan.records.arrays import Floats
+from defectscan.records.arrays import Flags, Floats
+from defectscan.records.change_table import ChangeTable
 from defectscan.records.features import LabelledTable
 
 PENALTY = 200
 # Past this many fixed modules, a year's weight grows slowly, so that no large project dominates.
 AMPLE_FIXES = 150
+_CHANGE_PENALTY = 50
+_FEWEST_BLAMED = 100
 
 
 def fit_model(years: Sequence[LabelledTable]) -> LinearModel:
-    names = years[0].table.names
-    shares = [(fixed.sum() + 0.5) / (len(fixed) + 1) for _, fixed in years]
-    year_weights = [min(1, AMPLE_FIXES / max(int(fixed.sum()), 1)) ** 0.75 for _, fixed in years]
-    sizes = [len(fixed) for _, fixed in years]
-    weight = np.repeat(year_weights, sizes)
-    X = np.vstack([table.values for table, _ in years])
+    first = years[0].table
+    groups = [(table.values, fixed) for table, fixed in years]
+    terms = _fit_terms(first.names, groups, never_negative=first.about_fixes)
+    lately = [share_log_odds(table.fix_share) for table, _ in years]
+    shares = [_share(fixed) for _, fixed in years]
+    level, persistence = _forecast(lately, shares, np.sqrt([len(fixed) for _, fixed in years]))
+    return LinearModel(level, persistence, terms=terms)
+
+
+def fit_change_model(repositories: Sequence[ChangeTable]) -> ChangeModel | None:
+    """From the changes that have had their year. None if too few of them were blamed."""
+    groups = [(each.values[each.ages >= 1], each.blamed[each.ages >= 1]) for each in repositories]
+    groups = [(X, blamed) for X, blamed in groups if blamed.any()]
+    if sum(blamed.sum() for _, blamed in groups) < _FEWEST_BLAMED:
+        return None
+    names = repositories[0].names
+    centred = [(X - X.mean(axis=0), blamed) for X, blamed in groups]
+    terms = _fit_terms(names, centred, np.zeros(len(names), bool), _CHANGE_PENALTY)
+    slopes = [X @ [terms[name].weight for name in names] for X, _ in groups]
+    intercepts = [
+        np.mean(levelled(of_group, _share(blamed)) - of_group)
+        for of_group, (_, blamed) in zip(slopes, groups, strict=True)
+    ]
+    return ChangeModel(round(float(np.median(intercepts)), 4), terms=terms)
+
+
+def _fit_terms(
+    names: Sequence[str],
+    groups: Sequence[tuple[Floats, Flags]],
+    never_negative: Flags,
+    penalty: float = PENALTY,
+) -> dict[str, Term]:
+    """Each group has a level of its own, so the terms learn only what differs within a group."""
+    shares = [_share(fixed) for _, fixed in groups]
+    group_weights = [min(1, AMPLE_FIXES / max(int(fixed.sum()), 1)) ** 0.75 for _, fixed in groups]
+    sizes = [len(fixed) for _, fixed in groups]
+    weight = np.repeat(group_weights, sizes)
+    X = np.vstack([values for values, _ in groups])
     spreads = np.sqrt(np.average(X**2, axis=0, weights=weight)).astype(np.float32) + 1e-3
     X /= spreads
-    fixed = np.concatenate([year.fixed for year in years])
+    fixed = np.concatenate([of_group for _, of_group in groups])
 
-    # Each year has a level of its own, so the terms learn only what differs within a year.
-    ridge, fitted = Ridge(penalty=PENALTY, balanced=False), None
+    ridge, fitted = Ridge(penalty=penalty, balanced=False), None
     for _ in range(5):
         slopes: Floats = X @ fitted.weights.astype(np.float32) if fitted else np.zeros(len(X))
-        by_year = zip(np.split(slopes, np.cumsum(sizes)[:-1]), shares, strict=True)
-        offset = np.concatenate([levelled(part, share) - part for part, share in by_year])
+        by_group = zip(np.split(slopes, np.cumsum(sizes)[:-1]), shares, strict=True)
+        offset = np.concatenate([levelled(part, share) - part for part, share in by_group])
         fitted = ridge(Rows(X, fixed, weight, offset), fitted)
     assert fitted
-    weights = np.where(years[0].table.about_fixes, fitted.weights.clip(0), fitted.weights)
-    terms = {
+    weights = np.where(never_negative, fitted.weights.clip(0), fitted.weights)
+    return {
         name: Term(round(float(slope / spread), 4), round(float(spread), 4))
         for name, slope, spread in zip(names, weights, spreads, strict=True)
     }
-    lately = [share_log_odds(table.fix_share) for table, _ in years]
-    level, persistence = _forecast(lately, shares, np.sqrt(sizes))
-    return LinearModel(level, persistence, terms)
+
+
+def _share(fixed: Flags) -> float:
+    return float((fixed.sum() + 0.5) / (len(fixed) + 1))
 
 
 def _forecast(lately: list[float], shares: list[float], weight: Floats) -> tuple[float, float]:

@@ -72,7 +72,7 @@ def train(
             name: Term(float(weight / spread), float(spread))
             for name, weight, spread in zip(today.names, weights, spreads, strict=True)
         }
-        models = ModelPair(LinearModel(start.level, start.persistence, terms), models.file)
+        models = ModelPair(LinearModel(start.level, start.persistence, terms=terms), models.file)
     return TrainedModel(
         models, engine, adapted, labelled, defective, len(judged), residuals.tolist()
     )

@@ -10,11 +10,13 @@ from defectscan.config import chosen_settings
 from defectscan.errors import ConfigError
 from defectscan.pipeline.projects import Project, find_projects
 from defectscan.pipeline.runtime import Progress, Runtime, open_runtime
-from defectscan.pipeline.target import Request, Target, locate
+from defectscan.pipeline.target import Request, Target, locate, split_range
 from defectscan.ranking.budget import Budget, planned
 from defectscan.ranking.gate import gated
 from defectscan.ranking.reordering import reordered
+from defectscan.records.commits import CommitsReport
 from defectscan.records.report import ModelSummary, Report
+from defectscan.records.risk import no_risk
 from defectscan.records.settings import Settings
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import basis
@@ -51,6 +53,23 @@ def scan(
     with open_runtime(target) as runtime:
         report = make_report(target, runtime, allowance)
     return report.abridged(target.settings.top)
+
+
+def commits(
+    path: str | PathLike[str] = ".",
+    *,
+    range: str | None = None,
+    rev: str | None = None,
+    **settings: object,
+) -> CommitsReport:
+    """List a range's changes by risk, as `defectscan commits` does. The rest is as for `scan`."""
+    from defectscan.pipeline.commits import rank_commits
+
+    start, end = split_range(range, rev)
+    target = locate(Request(path, end, choices=_choices(settings)))
+    with open_runtime(target) as runtime:
+        report = rank_commits(target, runtime, start, end)
+    return structs.replace(report, commits=report.commits[: target.chosen.top])
 
 
 def find_unfixed(
@@ -131,7 +150,7 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
 
         return report_on_all(target, runtime)
     patches = target.patches_since(target.change.base)
-    if any(patch.new_path and target.covers(patch.new_path) for patch in patches):
+    if any(target.covers(patch.path) and target.change.judges(patch.path) for patch in patches):
         from defectscan.pipeline.diff import report_on_change
 
         return report_on_change(target, runtime, target.change)
@@ -143,6 +162,7 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
         model=ModelSummary(target.settings.model, 0, 0, 0, basis.NO_CODE_CHANGED),
         order=target.settings.order,
         diff=target.compared_with,
+        change=no_risk(target.scope.has_tests(target.change.paths)),
         total_functions=0,
         total_files=0,
         excluded_files=len(excluded),

@@ -1,5 +1,7 @@
 """The change under review, and what its base says of the files that it touches."""
 
+import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,9 +9,11 @@ from pathlib import Path
 
 from defectscan.config import SETTINGS_FILES, SHARED_SETTINGS_FILE, table_in
 from defectscan.errors import ConfigError, UnreadableSourceError
+from defectscan.history.hunks import summarise
+from defectscan.pipeline.untracked import with_untracked
 from defectscan.records.history import Patch
 from defectscan.records.tree import Tree, TreeFile
-from defectscan.repository import patches
+from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
 from defectscan.snapshot.markers import sign_in
@@ -23,10 +27,19 @@ class Change:
     base: str | None  # None before a repository's first commit
     patches: tuple[Patch, ...]  # of all source files, git's own files, and settings files
     edited_rules: tuple[str, ...] = ()  # the changed files that say how a change is judged
+    paths: tuple[str, ...] = ()  # of all the changed files, of any kind
+    # In a merge commit, the lines of each file that are in no parent. Only they are judged.
+    resolved: dict[str, set[int]] | None = None
 
     @cached_property
     def new_paths(self) -> set[str]:
-        return {patch.new_path for patch in self.patches if patch.new_path}
+        return {p.new_path for p in self.patches if p.new_path and self.judges(p.new_path)}
+
+    def judges(self, path: str, start_line: int = 0, end_line: float = math.inf) -> bool:
+        """Whether the change is answerable for what it does within those lines."""
+        if self.resolved is None:
+            return True
+        return any(start_line <= line <= end_line for line in self.resolved.get(path, ()))
 
     def base_git_files(self, tree: Tree) -> list[TreeFile]:
         """The tree's git files, with the change undone. A first commit brings its own."""
@@ -67,7 +80,7 @@ def patches_to(
         found = patches.between_commits(repository.git, base, commit, _PATHSPEC)
     else:
         found = patches.uncommitted(repository.git, base, _PATHSPEC, staged=staged)
-    return (*found, *(Patch(None, path, "", "", b"") for path in tree.untracked))
+    return tuple(with_untracked(repository, found, tree) if tree.untracked else found)
 
 
 def read_change(
@@ -80,7 +93,29 @@ def read_change(
         for patch in (found if base else ())
         if (patch.text or patch.old_path) and _edits_rules(repository, patch)
     )
-    return Change(base, found, tuple(edited))
+    git = repository.git
+    paths = (*patches.paths_changed_since(git, base, commit, staged), *tree.untracked)
+    merged = log.being_merged(git) if staged else []
+    sides = [found, *(patches_to(repository, side, tree, None, staged) for side in merged)]
+    return Change(base, found, tuple(edited), paths, _resolved(sides) if merged else None)
+
+
+def _resolved(sides: Sequence[Sequence[Patch]]) -> dict[str, set[int]]:
+    """The new lines that the patches from every parent have in common."""
+    first, *others = ({patch.path: _new_lines(patch) for patch in side} for side in sides)
+    return {
+        path: set(map(abs, lines.intersection(*(other.get(path, ()) for other in others))))
+        for path, lines in first.items()
+    }
+
+
+def _new_lines(patch: Patch) -> set[int]:
+    """A deletion counts as the line that follows it, negated so that no added line matches it."""
+    return {
+        line
+        for hunk in summarise(patch).unread_hunks
+        for line in range(hunk.new_start, hunk.new_end) or [-hunk.new_start]
+    }
 
 
 def _edits_rules(repository: Repository, patch: Patch) -> bool:

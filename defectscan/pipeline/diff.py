@@ -9,6 +9,7 @@ from defectscan.pipeline.comparison import Diff, compare
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.model_cache import resume
 from defectscan.pipeline.report import report_without_modules, with_any_coverage
+from defectscan.pipeline.risk import risk_of_change
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan, score_snapshot
 from defectscan.pipeline.target import Target
@@ -33,7 +34,7 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
     place_of_function = _places(sources)
     functions, files = [], []
     for file in diff.changes:
-        if file.new_path not in sources or not target.covers(file.path):
+        if file.new_path not in sources or not target.concerns(file.path):
             continue
         touches = (*file.touches, *file.born)
         old_keys = {new: old for old, new in file.renamed}
@@ -41,15 +42,27 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
             index = place_of_function[file.path, touch.key]
             old_key = old_keys.get(touch.key, touch.key) if touch in file.touches else None
             movement = before.of_function(file, old_key, int(ids[index]), touch.line)
-            functions.append(scan.ranking.function(index, movement))
+            function = scan.ranking.function(index, movement)
+            if change.judges(file.path, function.start_line, function.end_line):
+                functions.append(function)
         if file.lines or touches or file.old_path != file.new_path:
             line = min(file.line, sources[file.path].metrics.total_lines)
             files.append(scan.ranking.file(place_of_file[file.path], before.of_file(file, line)))
 
-    patches = target.patches_since(change.base)
+    patches = [patch for patch in target.patches_since(change.base) if change.judges(patch.path)]
     suspicions = suspicions_of_change(target, runtime, patches, scan.code, scan.scores.snapshot)
+
+    judged = [
+        patch
+        for patch in patches
+        if target.covers(patch.path)
+        and patch.path in (sources if patch.new_path else diff.replaced)
+    ]
     report = replace(
         report_without_modules(target, scan),
+        change=risk_of_change(
+            target, runtime, tracker, change, judged, diff.changes, before.recent_fixes
+        ),
         unfixed=suspicions.listed,
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
         files=tuple(sorted(files, key=lambda file: file.rank)),
@@ -81,8 +94,19 @@ class _WithoutChange:
         self._functions = [f for source in self._sources.values() for f in source.functions]
         self._function_scores = scores.functions.scores
         self._file_scores = dict(zip(self._sources, scores.files.scores, strict=True))
+        self._function_fixes = scores.functions.table.facts.fixes_last_year
+        file_fixes = scores.files.table.facts.fixes_last_year
+        self._file_fixes = dict(zip(self._sources, file_fixes, strict=True))
         self._places = _places(self._sources)
         self._place_of_id = {id: index for index, id in enumerate(before.function_ids.tolist())}
+
+    def recent_fixes(self, path: str, key: str | None) -> int:
+        """In the last year, to a function or, without a key, to a file."""
+        if key is None:
+            return int(self._file_fixes.get(path, 0))
+        return int(
+            self._function_fixes[self._places[path, key]] if (path, key) in self._places else 0
+        )
 
     def of_function(self, file: FileChange, key: str | None, id: int, line: int) -> Movement:
         """A function that is new to its file has no key, but it may have moved from another."""

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from defectscan.errors import ConfigError
+from defectscan.pipeline.causes import find_causes
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.measurement import start_measuring
 from defectscan.pipeline.report import model_summary
@@ -46,6 +47,8 @@ def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanatio
         order, index = ranking.functions, own[place]
         module, inner = ranking.function(index), []
         peers = [function.metrics for source in sources.values() for function in source.functions]
+    fixes, commits = module.fixes, scan.mined.history.commits
+    causes = find_causes(target, runtime, commits, scan.labels.fixes) if fixes else {}
     return Explanation(
         revision=target.commit,
         model=model_summary(target, scan),
@@ -56,6 +59,7 @@ def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanatio
         comparisons=tuple(_compared(name, module.metrics, peers) for name in _COMPARED),
         factors=factors(order.evidence(index)),
         functions=tuple(function.abridged() for function in inner[:_FUNCTIONS_OF_A_FILE]),
+        causes={fix.commit: causes[fix.commit] for fix in fixes if fix.commit in causes},
         warnings=(*scan.warnings, *alone.doubts(path.__eq__)),
     )
 

@@ -25,6 +25,11 @@ class Labels(NamedTuple):
     verdicts: dict[str, Verdict]  # by commit id
     unmatched_references: int
     warnings: tuple[str, ...]
+
+    @property
+    def fixes(self) -> frozenset[str]:
+        return frozenset(commit for commit, verdict in self.verdicts.items() if verdict.fix)
+
     tracker_use: TrackerUse | None
 
 
@@ -72,11 +77,17 @@ def _uninformative_messages(history: History, verdicts: dict[str, Verdict]) -> t
 
 
 def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
+    # Every scan loads this module, and none traces fixes.
+    from statistics import median
+
+    from defectscan.pipeline.causes import find_causes
+
     target.need_repository("Listing fix commits")
     tracker = read_tracker(target, runtime)
     today = start_measuring(target, runtime, target.tree)
     mined = mine_history(target, runtime, list_commits(target, runtime), today)
     labels = label_commits(target, mined.history, tracker)
+    causes = find_causes(target, runtime, mined.history.commits, labels.fixes)
 
     rows, overruled = [], 0
     for commit, changes in zip(mined.history.commits, mined.history.changes, strict=True):
@@ -90,10 +101,13 @@ def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
                 why=verdict.why,
                 source=verdict.source,
                 issues=verdict.issues,
+                introduced_by=tuple(cause.commit for cause in causes.get(commit.id, ())),
+                causes=causes.get(commit.id, ()),
             )
             rows.append(row)
             overruled += commit.by_message.fix and not verdict.fix and verdict.source == "tracker"
     fixes = Counter(row.source for row in rows if row.fix)
+    lifetimes = [row.lived_days for row in rows if row.lived_days is not None]
     return LabelsReport(
         revision=target.commit,
         summary=LabelSummary(
@@ -103,6 +117,8 @@ def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
             fixes_by_message=fixes["message"],
             overruled_by_tracker=overruled,
             unmatched_references=labels.unmatched_references,
+            fixes_traced=len(lifetimes),
+            median_lived_days=median(lifetimes) if lifetimes else None,
             tracker=labels.tracker_use,
         ),
         commits=tuple(reversed(rows)),

@@ -1,5 +1,6 @@
 """What is being scanned: where it is, its settings, and which of its files count."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike, fsencode
@@ -98,6 +99,14 @@ class Target:
         tree = listing.commit_tree(self.need_repository("Reading a commit"), commit)
         return replace(self, commit=commit, from_commit=True, staged=False, tree=tree, change=None)
 
+    def judged_by(self, commit: str) -> "Target":
+        """The same target, under the git files and the scope of an earlier commit."""
+        repository = self.need_repository("Reading a commit")
+        git_files = read_git_files(repository, listing.commit_tree(repository, commit).git_files)
+        rules = replace(self.scope, attributes=git_files.attributes)
+        scope = scope_at_commit(rules, repository, commit, self.cache)
+        return replace(self, git_files=git_files, scope=scope)
+
     def patches_since(self, base: str | None) -> tuple[Patch, ...]:
         """From a commit, or from nothing, to the tree, for the files that are ranked."""
         if self.change and self.change.base == base:
@@ -111,6 +120,8 @@ class Target:
 
 def locate(request: Request) -> Target:
     """A change is judged by its base's settings and git files, so that it cannot hide itself."""
+    diff, rev = split_range(request.diff, request.rev)
+    request = replace(request, diff=diff, rev=rev)
     place = _located(request.path, must_exist=request.rev is None)
     folder = next(each for each in (place, *place.parents) if each.is_dir())
     repository, why_no_history = _repository(folder, place, request.needs_history)
@@ -186,6 +197,16 @@ def root_of(path: Path) -> Path:
     folder = place if place.is_dir() else place.parent
     repository, _ = _repository(folder, place, needs_history=True)
     return repository.root if repository else folder
+
+
+def split_range(revisions: str | None, rev: str | None) -> tuple[str | None, str | None]:
+    """The two ends of `A..B` or `A...B`, where either defaults to HEAD. `A` alone ends at `rev`."""
+    start, *end = re.split(r"\.{2,3}", revisions or "", maxsplit=1)
+    if not end:
+        return revisions, rev
+    if end[0] and rev is not None:
+        raise ConfigError(f"{revisions} says where it ends, so it cannot go with --rev.")
+    return start or "HEAD", end[0] or rev or "HEAD"
 
 
 def _needed(repository: Repository | None, purpose: str, why_not: str) -> Repository:

@@ -8,20 +8,23 @@ from defectscan.errors import ConfigError
 from defectscan.features.tables import Features
 from defectscan.history.timeline import positions_at
 from defectscan.models.prior import FORMAT_VERSION, ModelPair, Prior, TrainingRepository
-from defectscan.models.prior_fitting import fit_model
+from defectscan.models.prior_fitting import fit_change_model, fit_model
 from defectscan.models.scorer import score
+from defectscan.pipeline.change_history import read_labelled_years
 from defectscan.pipeline.dataset import labelled_snapshots
 from defectscan.pipeline.history import list_commits
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.change_log import LabelledSnapshot
+from defectscan.records.change_table import ChangeTable
 from defectscan.records.dates import YEAR
 from defectscan.records.features import HistoryDepth, LabelledTable
 from defectscan.records.settings import Settings
 from defectscan.repository import log
 
 _SNAPSHOTS = 10
+_YEARS_OF_CHANGES = 4.5  # the first half year that is read has no history behind its features
 WINDOW = Settings().history_years
 # Each depth's model is fitted on the same years, with history cut to what such a scan would have.
 _YEARS_KNOWN: dict[HistoryDepth, Callable[[random.Random], float]] = {
@@ -40,6 +43,7 @@ class TrainingHistory(NamedTuple):
     repository: TrainingRepository
     years: list[LabelledSnapshot]  # oldest first
     examples: list[Example]  # each year at each depth of history
+    changes: ChangeTable
     warnings: tuple[str, ...]
 
 
@@ -50,10 +54,12 @@ def read_history(target: Target, runtime: Runtime) -> TrainingHistory:
     timeline = list_commits(target, runtime, _SNAPSHOTS + WINDOW)
     positions = positions_at(timeline, (back * YEAR for back in range(_SNAPSHOTS + 1)))
     years, warnings = labelled_snapshots(target, runtime, timeline, positions, tracker)
+    changes = read_labelled_years(target, runtime, tracker).data.table
     return TrainingHistory(
         repository=TrainingRepository(target.name, commit, log.roots(repository.git, commit)[-1]),
         years=years,
         examples=[example for year in years for example in _examples(year)],
+        changes=changes.as_of(changes.now, _YEARS_OF_CHANGES),
         warnings=warnings,
     )
 
@@ -65,7 +71,8 @@ def fit_prior(histories: Sequence[TrainingHistory]) -> Prior:
         for depth in _YEARS_KNOWN
     }
     used = {history.repository for history in histories if history.examples}
-    return Prior(FORMAT_VERSION, tuple(sorted(used, key=lambda each: each.name)), models)
+    change = fit_change_model([history.changes for history in histories])
+    return Prior(FORMAT_VERSION, tuple(sorted(used, key=lambda each: each.name)), models, change)
 
 
 def _examples(year: LabelledSnapshot) -> list[Example]:

@@ -43,6 +43,7 @@ def planned(report: Report, budget: Budget) -> Report:
         lines=allowed - left,
         share_of_lines=round((allowed - left) / (all_lines or 1), 4),
         share_of_fixes=round(fixes_in(chosen) / (fixes_in(functions) or 1), 4),
+        out_of=len(report.functions),
     )
     paths = {(function.project, function.path) for function in chosen}
     files = tuple(file for file in report.files if (file.project, file.path) in paths)

@@ -11,9 +11,9 @@ def gated(report: Report, settings: Settings) -> Report:
         report = replace(report, fails_on_unfixed=True)
     if (limit := settings.fail_above) is None:
         return report
+    if report.change:
+        above, unread = int(report.change.risk > limit), len(report.skipped)
+        return replace(report, gate=Gate(not (above or unread), limit, "change", above, unread))
     modules = report.files if settings.level == "file" else report.functions
     above = sum(module.score > limit for module in modules)
-    unread = len(report.skipped) if report.diff else 0
-    return replace(
-        report, gate=Gate(not (above or unread), limit, settings.module_level, above, unread)
-    )
+    return replace(report, gate=Gate(not above, limit, settings.module_level, above))

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from defectscan.records.change_backtest import ChangeBacktest
 from defectscan.records.report import SCHEMA_VERSION
 
 
@@ -79,6 +80,7 @@ class Backtest(Struct, frozen=True, kw_only=True):
     reliability: tuple[CalibrationBand, ...] = ()  # disjoint bands of rising score, to plot
     files: FileResult | None = None
     folders: FolderResult | None = None
+    changes: ChangeBacktest | None = None  # None with too few fixes traced to year-old changes
     trained_prior: bool = False  # this repository helped to train the prior
     verdict: str
     verdicts: tuple[str, ...] = ()  # the same, a question at a time

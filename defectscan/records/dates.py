@@ -3,6 +3,7 @@
 from time import gmtime, strftime
 
 DAY = 86_400
+WEEK = 7 * DAY
 YEAR = 365 * DAY
 
 

@@ -26,7 +26,7 @@ class Commit(Struct, frozen=True, gc=False, array_like=True):
 
     @property
     def subject(self) -> str:
-        return self.message.lstrip().partition("\n")[0].rstrip()
+        return subject_in(self.message)
 
 
 class CommitNode(Struct, frozen=True, gc=False):
@@ -111,6 +111,7 @@ class Touch(Struct, frozen=True, gc=False, array_like=True):
     added: int
     removed: int
     line: int  # the first changed line, after the change
+    last_line: int = 0
 
 
 class FileChange(FileSides, frozen=True):
@@ -133,6 +134,15 @@ class History(Struct, frozen=True):
 
     def part(self, start: int, end: int | None = None) -> "History":
         return History(self.commits[start:end], self.changes[start:end])
+
+
+def subject_in(message: str) -> str:
+    return message.lstrip().partition("\n")[0].rstrip()
+
+
+def name_in(key: str) -> str:
+    """The qualified name in one of `function_keys`."""
+    return key.partition("\n")[0]
 
 
 def overload_numbers(qualified_names: list[str]) -> list[int]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from defectscan.records.components import FailedRepository, Folder, Owner, ScannedRepository
 from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
 from defectscan.records.labels import PastFix, TrackerUse
+from defectscan.records.risk import ChangeRisk
 from defectscan.records.source import Exclusion, Metrics, Skip
 from defectscan.records.suspicions import Suspicion
 
@@ -76,6 +77,7 @@ class Plan(Struct, frozen=True):
     lines: int
     share_of_lines: float
     share_of_fixes: float  # expected; in the order `untested`, of those that no test runs
+    out_of: int = 0  # how many functions it chose among
 
 
 class Gate(Struct, frozen=True):
@@ -83,7 +85,7 @@ class Gate(Struct, frozen=True):
 
     passed: bool
     limit: float
-    level: Level  # of the modules that are held to the limit
+    level: Level | Literal["change"]  # what is held to the limit: modules' scores, or the risk
     above_limit: int
     unread: int = 0  # changed files that could not be read, each of which fails the gate
 
@@ -101,6 +103,7 @@ class Report(Struct, frozen=True, kw_only=True):
     order: Order = "score"
     # What the change under review is compared with: a commit id, or "staged". None for all code.
     diff: str | None = None
+    change: ChangeRisk | None = None  # with `diff`
     plan: Plan | None = None
     gate: Gate | None = None
     unfixed: tuple[Suspicion, ...] = ()  # that a change brings about
@@ -162,6 +165,16 @@ class MetricsReport(Struct, frozen=True, kw_only=True):
     warnings: tuple[str, ...] = ()
 
 
+class Cause(Struct, frozen=True, gc=False):
+    """The commit that introduced the bug that a fix mends."""
+
+    commit: str
+    date: str
+    subject: str
+    lived_days: int  # until the fix
+    source: Literal["message", "lines"]  # whether the fix names it, or its lines point at it
+
+
 class LabelledCommit(Struct, frozen=True, gc=False):
     commit: str
     date: str
@@ -170,6 +183,12 @@ class LabelledCommit(Struct, frozen=True, gc=False):
     why: str
     source: str
     issues: tuple[str, ...] = ()
+    introduced_by: tuple[str, ...] = ()  # the ids of `causes`
+    causes: tuple[Cause, ...] = ()
+
+    @property
+    def lived_days(self) -> int | None:
+        return max((cause.lived_days for cause in self.causes), default=None)
 
 
 class LabelSummary(Struct, frozen=True):
@@ -179,6 +198,8 @@ class LabelSummary(Struct, frozen=True):
     fixes_by_message: int
     overruled_by_tracker: int  # the message claimed a fix, and the tracker said otherwise
     unmatched_references: int
+    fixes_traced: int = 0
+    median_lived_days: float | None = None
     tracker: TrackerUse | None = None  # of the whole repository's commits
 
 
@@ -222,5 +243,6 @@ class Explanation(Struct, frozen=True, kw_only=True):
     comparisons: tuple[Comparison, ...]
     factors: tuple[Factor, ...]  # from the most raising to the most lowering
     functions: tuple[RankedFunction, ...] = ()  # of a file, its riskiest
+    causes: dict[str, tuple[Cause, ...]] = {}  # by the id of each of its fixes that is traced
     skipped: tuple[Skip, ...] = ()
     warnings: tuple[str, ...] = ()

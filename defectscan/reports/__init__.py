@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from defectscan.errors import ConfigError
 from defectscan.records.backtest import Backtest
+from defectscan.records.commits import CommitsReport
 from defectscan.records.report import (
     Explanation,
     Grouping,
@@ -16,7 +17,9 @@ from defectscan.records.report import (
 )
 from defectscan.records.unfixed import UnfixedReport
 
-Result = Report | MetricsReport | LabelsReport | Explanation | Backtest | UnfixedReport
+Result = (
+    Report | MetricsReport | LabelsReport | Explanation | Backtest | CommitsReport | UnfixedReport
+)
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -58,6 +61,12 @@ _RENDERERS: dict[type, dict[str, str]] = {
         "text": "text.labels:render",
         "json": "json:render",
         "csv": "csv:render_labels",
+    },
+    CommitsReport: {
+        "text": "text.commits:render",
+        "json": "json:render",
+        "csv": "csv:render_commits",
+        "markdown": "markdown.commits:render",
     },
     Explanation: {"text": "text.explanation:render", "json": "json:render"},
     Backtest: {

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from defectscan.records.backtest import Backtest, CalibrationBand, Estimate, FolderResult
+from defectscan.records.change_backtest import ChangeBacktest
 from defectscan.reports.wording import SHORT_COMMIT, counted
 
 Table = list[tuple[str, ...]]
@@ -90,6 +91,27 @@ def folders(result: FolderResult) -> Table:
     ]
     title = f"Fixes in {counted(result.folders, 'folder')}"
     return [(title, "Predicted", "Observed", "Error", "Misplaced"), *rows]
+
+
+def change_rules(backtest: ChangeBacktest) -> Table:
+    rows = [(rule.name, f"{rule.auc:.2f}", f"{rule.top_fifth:.0%}") for rule in backtest.rules]
+    return [("Changes ranked by", "AUC", "Culprits in top fifth"), *rows]
+
+
+def change_limits(backtest: ChangeBacktest) -> Table:
+    rows = [
+        (f"{row.limit:g}", f"{row.stopped:.1%}", f"{row.caught:.0%}", f"{row.precision:.0%}")
+        for row in backtest.limits
+    ]
+    return [("--fail-above", "Changes stopped", "Bugs caught", "Stopped rightly"), *rows]
+
+
+def change_calibration(backtest: ChangeBacktest) -> Table:
+    bands = [
+        CalibrationBand(band.name, band.changes, band.predicted, band.observed)
+        for band in backtest.calibration
+    ]
+    return calibration("change", bands)
 
 
 def _interval(estimate: Estimate, scale: int, spec: str, unit: str = "") -> str:

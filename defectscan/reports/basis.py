@@ -43,3 +43,10 @@ def few_fixes(fixes: int, commits: int) -> str:
         f"{some} of its {commits:,} commits {recognised}, which alone makes its scores low."
         " `defectscan labels` shows why."
     )
+
+
+def of_changes(changes: int, blamed: int, adapted: bool) -> str:
+    history = f"{counted(changes, 'earlier change')}, {blamed:,} of them later fixed"
+    if adapted:
+        return f"Learned from {history}."
+    return f"Too little to learn from ({history}), so ranked by what other projects teach."

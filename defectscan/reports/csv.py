@@ -7,7 +7,9 @@ from functools import reduce
 
 from msgspec import UNSET
 
+from defectscan.records.commits import CommitsReport
 from defectscan.records.components import RiskyFunction
+from defectscan.records.labels import PastFix
 from defectscan.records.report import LabelsReport, MetricsReport, RankedFile, Report
 from defectscan.records.source import Metrics
 from defectscan.reports import View
@@ -50,6 +52,12 @@ def render_metrics(report: MetricsReport, view: View) -> bytes:
 
 def render_labels(report: LabelsReport, view: View) -> bytes:
     fields = ["commit", "date", "fix", "why", "source", "issues", "subject"]
+    return _table(report.commits[: view.top], [*fields, "introduced_by", "lived_days"])
+
+
+def render_commits(report: CommitsReport, view: View) -> bytes:
+    fields = ["rank", "commit", "date", "risk", "higher_than", "files", "lines_added"]
+    fields += ["lines_removed", "tests_changed", "reasons", "fixed_by", "subject"]
     return _table(report.commits[: view.top], fields)
 
 
@@ -75,12 +83,15 @@ def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, tuple):
-        value = "; ".join(
-            f"{each.path}:{each.qualified_name}" if isinstance(each, RiskyFunction) else each
-            for each in value
-        )
+        value = "; ".join(map(_item, value))
     if not isinstance(value, str):
         return value
     text = printable(value)
     # A spreadsheet would run such a cell as a formula.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _item(item: str | RiskyFunction | PastFix) -> str:
+    if isinstance(item, RiskyFunction):
+        return f"{item.path}:{item.qualified_name}"
+    return item.commit if isinstance(item, PastFix) else item

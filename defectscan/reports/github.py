@@ -22,7 +22,7 @@ def render(report: Report, view: View) -> bytes:
             endLine=finding.line,
             title="defectscan",
         )
-        for finding in findings(report, view, of_scan=room, of_change=room)
+        for finding in findings(report, view, of_scan=room, of_change=room)[:room]
     ]
     if report.skipped:
         named = "; ".join(f"{skip.path} ({skip.reason})" for skip in report.skipped[:_SKIPS_NAMED])

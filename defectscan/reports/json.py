@@ -3,6 +3,7 @@
 from msgspec import json
 from msgspec.structs import replace
 
+from defectscan.records.commits import CommitsReport
 from defectscan.records.report import LabelsReport, MetricsReport, Report
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import Result, View
@@ -21,7 +22,7 @@ def _shortened(result: Result, top: int | None) -> Result:
             return replace(
                 result, functions=most_complex(functions, top), files=most_complex(files, top)
             )
-        case LabelsReport(commits=commits):
+        case LabelsReport(commits=commits) | CommitsReport(commits=commits):
             return replace(result, commits=commits[:top])
         case UnfixedReport(unfixed=unfixed):
             return replace(result, unfixed=unfixed[:top])

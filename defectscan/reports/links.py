@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
+from defectscan.records.commits import CommitsReport
 from defectscan.records.report import Report
 from defectscan.records.unfixed import UnfixedReport
 
@@ -30,7 +31,9 @@ _LAYOUTS = {
 class Links:
     """Each method gives None where there is no such page."""
 
-    def __init__(self, report: Report | UnfixedReport, project: str | None = None) -> None:
+    def __init__(
+        self, report: Report | UnfixedReport | CommitsReport, project: str | None = None
+    ) -> None:
         """A report on several repositories needs the `project` that is meant."""
         repositories = report.repositories if isinstance(report, Report) else ()
         site = next((each for each in repositories if each.project == project), report)
@@ -41,8 +44,10 @@ class Links:
             self.home = quote(f"{address.scheme}://{host}{address.path}", safe=":/%").rstrip("/")
         self._layout = next((_LAYOUTS[word] for word in _LAYOUTS if word in host.lower()), _GITHUB)
         self._revision = site.revision
-        self._hosts_issues = not isinstance(site, UnfixedReport) and site.hosts_issues
-        self.uncommitted = frozenset(site.uncommitted)
+        self._hosts_issues = (
+            not isinstance(site, UnfixedReport | CommitsReport) and site.hosts_issues
+        )
+        self.uncommitted = frozenset(() if isinstance(site, CommitsReport) else site.uncommitted)
         self.line_anchor = self._layout.line
 
     def file(self, path: str, line: int | None = None) -> str | None:

@@ -2,6 +2,7 @@
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
+from defectscan.reports.change_findings import change_findings
 from defectscan.reports.findings import Finding, Rule, Severity, fingerprint
 from defectscan.reports.selection import listed, total
 from defectscan.reports.unfixed_findings import unfixed_findings
@@ -14,7 +15,7 @@ _OF_SCAN = 50
 def findings(
     report: Report, view: View, *, of_scan: int = _OF_SCAN, of_change: int | None = None
 ) -> list[Finding]:
-    """Suspicions come first, since a site may drop the last of many findings."""
+    """Modules come last, since a site may drop the last of many findings."""
     modules, rule = listed(report, view, of_scan=of_scan, of_change=of_change), module_rule(view)
     ranked = [
         Finding(
@@ -31,7 +32,7 @@ def findings(
         for module in modules
     ]
     suspicions = unfixed_findings(report.unfixed, fails=report.fails_on_unfixed)
-    return [*suspicions, *ranked, *untested_findings(report)]
+    return [*change_findings(report), *suspicions, *ranked, *untested_findings(report)]
 
 
 def module_rule(view: View) -> Rule:

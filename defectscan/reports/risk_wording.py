@@ -2,11 +2,14 @@
 
 from defectscan.records.change_backtest import ChangeBacktest
 from defectscan.records.commits import CommitsReport, RankedCommit
+from defectscan.records.report import Cause
 from defectscan.records.risk import ChangeRisk, RiskyPlace
 from defectscan.reports.wording import SHORT_COMMIT, chance, counted, percent, subject_of
 
 RISK_MEANING = "Risk is the estimated chance that a fix within a year is traced back to the change."
 LIMITS_CAPTION = "What --fail-above would have done"
+TOO_FEW_TRACED = "Too few fixes are traced to changes over a year old to test the risk of changes."
+_DAYS_TOLD_IN_YEARS = 500
 
 
 def risk_line(change: ChangeRisk) -> str:
@@ -17,7 +20,7 @@ def risk_line(change: ChangeRisk) -> str:
     if share is None:
         return risk
     comparison, share = ("higher", share) if share >= 0.5 else ("lower", 1 - share)
-    return f"{risk}, {comparison} than {chance(share)} of this project's changes"
+    return f"{risk}, {comparison} than {min(share, 0.99):.0%} of this project's changes"
 
 
 def size(change: ChangeRisk) -> str:
@@ -26,6 +29,10 @@ def size(change: ChangeRisk) -> str:
 
 def tests_note(change: ChangeRisk) -> str:
     return "tests changed" if change.tests_changed else "no tests changed"
+
+
+def summary(change: ChangeRisk) -> str:
+    return f"{size(change)}; {tests_note(change)}"
 
 
 def location(place: RiskyPlace) -> str:
@@ -59,3 +66,13 @@ def backtest_headline(backtest: ChangeBacktest) -> str:
         f"Of {counted(backtest.changes, 'change')} from {backtest.since} to {backtest.until}, "
         f"{backtest.bug_introducing:,} ({share}) had a fix traced back to them within a year"
     )
+
+
+def lifetime(days: float) -> str:
+    return f"{days / 365:.1f} years" if days >= _DAYS_TOLD_IN_YEARS else counted(round(days), "day")
+
+
+def cause_line(cause: Cause) -> str:
+    lived = lifetime(cause.lived_days)
+    verb = "introduced by" if cause.source == "message" else "probably introduced by"
+    return f"{verb} {cause.commit[:SHORT_COMMIT]}, {lived} earlier: {cause.subject}"

@@ -5,6 +5,7 @@ import sys
 from msgspec import defstruct, json
 
 from defectscan.records.backtest import Backtest
+from defectscan.records.commits import CommitsReport
 from defectscan.records.report import (
     SCHEMA_VERSION,
     Explanation,
@@ -22,7 +23,15 @@ def schema() -> bytes:
     explanation = defstruct(
         "Explanation", [("module", RankedFile)], bases=(Explanation,), kw_only=True
     )
-    results = (Report, MetricsReport, LabelsReport, explanation, Backtest, UnfixedReport)
+    results = (
+        Report,
+        MetricsReport,
+        LabelsReport,
+        explanation,
+        Backtest,
+        CommitsReport,
+        UnfixedReport,
+    )
     references, definitions = json.schema_components(results)
     for result in results:
         definition = definitions[result.__name__]

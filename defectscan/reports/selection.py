@@ -36,11 +36,7 @@ def listed(
     modules = at_level(report, view)
     if view.top is not None or report.plan:
         return modules[: view.top]
-    if not report.diff:
-        return modules[:of_scan]
-    # Whatever blocks a change has to be named, however far down it stands.
-    first = modules[:of_change]
-    return [*first, *(module for module in modules[len(first) :] if report.stops(module))]
+    return modules[: of_change if report.diff else of_scan]
 
 
 def most_complex(modules: Sequence[Measured], top: int | None) -> Sequence[Measured]:

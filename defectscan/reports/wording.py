@@ -62,6 +62,7 @@ def headline(report: Report, view: View, shown: int) -> str:
     """What a ranking lists, such as "The 20 of 3,038 functions most likely to need a fix"."""
     held, everything = len(at_level(report, view)), counted(total(report, view), view.level)
     if report.diff:
+        held = report.plan.out_of if report.plan else held
         change = "The staged change" if report.diff == "staged" else "The change"
         if not held:
             return f"{change} touches no ranked {view.level}"
@@ -151,6 +152,11 @@ def gate_note(report: Report) -> str | None:
         return None
     if not gate.above_limit:
         return f"{counted(gate.unread, 'changed file')} could not be read, so the gate fails."
+    if report.change:
+        risk = report.change.risk
+        # Whole percentages could be equal though one is above the other.
+        shown = chance(risk) if round(risk, 2) > gate.limit else f"{risk * 100:g}%"
+        return f"The change's risk of {shown} is above the limit of {limit(gate)}."
     subject = counted(gate.above_limit, f"{gate.level} scores", f"{gate.level}s score")
     return f"{subject} above the limit of {limit(gate)}."
 

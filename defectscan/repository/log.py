@@ -1,30 +1,56 @@
 """The commit graph, and what commits say of themselves."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 
-from defectscan.records.dates import DAY
+from defectscan.records.dates import DAY, WEEK
 from defectscan.records.history import CommitNode, CommitPaths
 from defectscan.records.tree import readable_path
 from defectscan.repository.process import Git, GitFailedError
 
-_WEEK = 7 * DAY
 _OLDEST_CHECKPOINT = 90 * DAY
 
 
 def walk(git: Git, *revisions: str) -> Iterator[CommitNode]:
     """Commits from the newest backward, as far as the caller cares to read."""
-    for line in git.lines("rev-list", "--timestamp", "--parents", *revisions, "--"):
-        time, commit, *parents = line.decode().split()
-        yield CommitNode(commit, tuple(parents), int(time))
+    return map(_node, git.lines("rev-list", "--timestamp", "--parents", *revisions, "--"))
 
 
-def checkpoint_commit(git: Git, head: str) -> str | None:
+def nodes(git: Git, names: Sequence[str]) -> list[CommitNode]:
+    """The commits whose ids start with those digits. A name that fits none is passed over."""
+    requests = "".join(f"{name}^{{commit}}\n" for name in names).encode()
+    replies = git.run("cat-file", "--batch-check=%(objectname)", stdin=requests).splitlines()
+    ids = b"".join(reply + b"\n" for reply in replies if b" " not in reply)
+    command = ("rev-list", "--timestamp", "--parents", "--no-walk", "--stdin")
+    return list(map(_node, git.run(*command, stdin=ids).splitlines())) if ids else []
+
+
+def _node(line: bytes) -> CommitNode:
+    time, commit, *parents = line.decode().split()
+    return CommitNode(commit, tuple(parents), int(time))
+
+
+def last_tag_before(git: Git, commit: str) -> str | None:
+    return git.ask("describe", "--tags", "--abbrev=0", f"{commit}^")
+
+
+def being_merged(git: Git) -> list[str]:
+    """The commits that the next commit will merge."""
+    file = git.folder / os.fsdecode(git.run("rev-parse", "--git-path", "MERGE_HEAD").rstrip(b"\n"))
+    return (
+        re.findall(r"(?m)^[0-9a-f]{40,64}$", readable_path(file.read_bytes()))
+        if file.is_file()
+        else []
+    )
+
+
+def checkpoint_commit(git: Git, head: str, oldest: float = _OLDEST_CHECKPOINT) -> str | None:
     """The main line's last commit before the week of `head` began, if that was not long ago."""
     mainline = walk(git, "--first-parent", head)
     now = next(mainline).time
-    earlier = next((node for node in mainline if node.time < now - now % _WEEK), None)
-    return earlier.id if earlier and now - earlier.time <= _OLDEST_CHECKPOINT else None
+    earlier = next((node for node in mainline if node.time < now - now % WEEK), None)
+    return earlier.id if earlier and now - earlier.time <= oldest else None
 
 
 def graph_edits(git: Git) -> list[bytes]:

@@ -2,13 +2,16 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
+from pathlib import Path
 from typing import IO, TypeVar
 
-from defectscan.records.history import Patch
+from msgspec import structs
+
+from defectscan.records.history import CommitNode, Patch
 from defectscan.records.tree import readable_path
 from defectscan.repository.process import Git, GitFailedError
 
@@ -67,6 +70,82 @@ def changed_paths(git: Git, commits: Sequence[str]) -> set[str]:
     return set(map(readable_path, set(listing.split(b"\0")[:-1])))
 
 
+def with_first_parent(node: CommitNode) -> str:
+    """Names a commit so that even a merge has a diff."""
+    return " ".join((node.id, *node.parents[:1]))
+
+
+def paths_by_commit(git: Git, nodes: Sequence[CommitNode]) -> dict[str, list[str]]:
+    """Every path that each commit changes against its first parent."""
+    rows = _raw_rows(git, list(map(with_first_parent, nodes)))
+    return {commit: [path for _, path in of_commit] for commit, of_commit in rows.items()}
+
+
+def blobs_made_by(git: Git, merges: Sequence[str]) -> dict[str, set[str]]:
+    """For each merge, the blobs of the files that it leaves different from every parent's."""
+    rows = _raw_rows(git, merges, "-c")
+    return {commit: {blob for blob, _ in of_commit} for commit, of_commit in rows.items()}
+
+
+def _raw_rows(git: Git, commits: Sequence[str], *options: str) -> dict[str, list[tuple[str, str]]]:
+    """The new blob and the path of each changed file."""
+    command = ("diff-tree", "--stdin", "--root", "--always", "-r", "-z", "--raw", *options)
+    output = git.run(*command, stdin="".join(f"{commit}\n" for commit in commits).encode())
+    rows: dict[str, list[tuple[str, str]]] = {}
+    fields, commit = map(readable_path, output.split(b"\0")[:-1]), ""
+    for field in fields:
+        if field.startswith(":"):
+            rows[commit].append((field.split()[-2], next(fields)))
+        else:
+            rows[commit := field] = []
+    return rows
+
+
+def between_contents(git: Git, old: Mapping[str, bytes], new: Mapping[str, bytes]) -> list[Patch]:
+    """For files that git has no record of, each side by path. Renames are found as in a commit."""
+    from tempfile import TemporaryDirectory
+
+    paths = [*old, *new]
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for side in "ab":
+            (folder / side).mkdir()
+        for number, content in enumerate((*old.values(), *new.values())):
+            (folder / "ab"[number >= len(old)] / str(number)).write_bytes(content)
+        outside = replace(_without_filters(git), folder=folder)
+        with (
+            suppress(GitFailedError),  # it exits with 1 where the two sides differ
+            outside.stream("diff", "--no-index", *_options(), "a", "b") as output,
+        ):
+            found = _patches(output.read())
+
+    def path_of(numbered: str | None) -> str | None:
+        return numbered and paths[int(numbered.rpartition("/")[2])]
+
+    return [
+        structs.replace(patch, old_path=path_of(patch.old_path), new_path=path_of(patch.new_path))
+        for patch in found
+    ]
+
+
+def paths_changed_since(git: Git, base: str | None, commit: str | None, staged: bool) -> list[str]:
+    """Of any kind of file, up to a commit, the index or the tracked files on disk."""
+    if base and commit:
+        listing = git.run("diff-tree", "-r", "-z", "--name-only", base, commit)
+        return list(map(readable_path, listing.split(b"\0")[:-1]))
+    if staged:
+        command = ("diff-index", "--cached", "-z", "--name-only", base or _empty_tree(git))
+        return list(map(readable_path, git.run(*command).split(b"\0")[:-1]))
+    # A file whose time alone has changed is listed too, unless its lines are compared.
+    command = ("diff-index", "--numstat", "--no-ext-diff", "--no-textconv", "-z")
+    rows = _without_filters(git).run(*command, base or _empty_tree(git)).split(b"\0")[:-1]
+    return [readable_path(row.split(b"\t", 2)[2]) for row in rows]
+
+
+def _empty_tree(git: Git) -> str:
+    return git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+
 def between_commits(git: Git, old: str, new: str, pathspec: Sequence[str]) -> list[Patch]:
     return _patches(git.run("diff-tree", *_options(), old, new, "--", *pathspec))
 
@@ -75,7 +154,7 @@ def uncommitted(
     git: Git, base: str | None, pathspec: Sequence[str], *, staged: bool
 ) -> list[Patch]:
     """From a commit, or from nothing, to the index or to the tracked files on disk."""
-    base = base or git.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+    base = base or _empty_tree(git)
     git, side = (git, ["--cached"]) if staged else (_without_filters(git), [])
     return _patches(git.run("diff-index", *side, *_options(), base, "--", *pathspec))
 

@@ -46,6 +46,10 @@ class Scope:
             self._known[path] = self._exclusion(path)
         return self._known[path]
 
+    def has_tests(self, paths: Iterable[str]) -> bool:
+        """Whether any of the files is part of a test, in whatever language."""
+        return any((found := self.exclusion(path)) and found.kind == "test" for path in paths)
+
     def insists_on(self, path: str, kind: ExclusionKind) -> bool:
         """Whether the file counts even though it looks like that kind."""
         is_named = bool(self.named) and f"{path}/".startswith(f"{self.named}/")

@@ -29,7 +29,7 @@ COMMIT = (
 def run(shared, release, tmp_path):
     """Runs a command in a repository that has the hook, and gives what was printed."""
 
-    def in_repository(repo, *command, args=(), status=0):
+    def in_repository(repo, *command, args=("--top", "9"), status=0):
         hook = {"id": "defectscan", "args": list(args)}
         source = {
             "repo": str(release),
@@ -92,7 +92,7 @@ def test_a_linked_worktree_is_scanned_rather_than_the_main_one(run, repository, 
 def test_a_first_commit_is_all_new(run, repo):
     repo.write(projects.SOURCES)
     repo.git("add", "src")
-    output = run(repo, *COMMIT, args=["--top", "9"])
+    output = run(repo, *COMMIT)
     assert output.count("new, with complexity 1") == 4
 
 
@@ -100,7 +100,7 @@ def test_a_gate_stops_the_commit(run, repository):
     before = repository.git("rev-parse", "HEAD")
     add_branch(repository, "send_one")
     output = run(repository, *COMMIT, "--all", args=["--fail-above", "0"], status=1)
-    assert "1 function scores above the limit" in output
+    assert "is above the limit of 0%" in output
     assert repository.git("rev-parse", "HEAD") == before
 
 
@@ -110,8 +110,8 @@ def test_a_commit_without_source_skips_the_hook(run, repository):
     assert "Skipped" in run(repository, *COMMIT, args=["--fail-above", "0"])
 
 
-def test_all_files_ranks_everything(run, repository):
-    assert len(named(run(repository, "run", "--all-files"))) == 4
+def test_all_files_ranks_everything_and_holds_no_score_to_a_limit_on_risk(run, repository):
+    assert len(named(run(repository, "run", "--all-files", args=["--fail-above", "0"]))) == 4
 
 
 def test_a_range_of_commits_shows_what_it_touches(run, repository):

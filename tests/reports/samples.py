@@ -29,6 +29,7 @@ from defectscan.records.report import (
     RankedFunction,
     Report,
 )
+from defectscan.records.risk import ChangeRisk, RiskyPlace, no_risk
 from defectscan.records.settings import Settings
 from defectscan.records.source import Exclusion, Metrics, Skip
 
@@ -104,6 +105,20 @@ def report(functions=None, **fields):
     return replace(usual, **fields)
 
 
+def risk(**fields):
+    usual = ChangeRisk(
+        risk=0.42,
+        higher_than=0.93,
+        reasons=("adds 3 branches to parse_url, fixed twice in the past year (70% of the risk)",),
+        places=(RiskyPlace("lib/url.c", 117, "parse_url", 0.7),),
+        files=2,
+        lines_added=31,
+        lines_removed=4,
+        tests_changed=True,
+    )
+    return replace(usual, **fields)
+
+
 def change(functions=None, **fields):
     touched = (
         function(1, change=Movement("modified", 117, 0.55, 11)),
@@ -112,6 +127,7 @@ def change(functions=None, **fields):
     )
     left_out = {"excluded": (Exclusion("tests/url.c", "test", "it is in tests/"),)}
     fields = left_out | {"diff": "staged", "total_functions": 3038, "total_files": 200} | fields
+    fields = {"change": no_risk(False) if functions == () else risk()} | fields
     staged = report(touched if functions is None else functions, **fields)
     paths = tuple(file.path for file in staged.files)
     return replace(staged, uncommitted=paths if staged.diff == "staged" else ())

@@ -77,7 +77,7 @@ def test_sarif_has_what_github_requires(level):
 
 
 def test_the_message_holds_the_score_the_reasons_the_movement_and_the_last_fix():
-    assert results(samples.change())[0]["message"]["text"] == (
+    assert results(samples.change())[1]["message"]["text"] == (
         "step_1: 62% chance of needing a bug fix within a year (rank 1 of 3,038). "
         "Why: fixed 4 times in the last year; complexity 14, higher than 98% here. "
         "This change: score up from 55% to 62%; complexity up from 11 to 14. "
@@ -88,10 +88,22 @@ def test_the_message_holds_the_score_the_reasons_the_movement_and_the_last_fix()
 def test_a_change_is_reported_on_a_changed_line():
     change = samples.change(skipped=())
     regions = [place(result)["region"] for result in results(change)]
-    lines = [117, 4003, 90000]
+    lines = [117, 117, 4003, 90000]
     assert [(at["startLine"], at["endLine"]) for at in regions] == [(n, n) for n in lines]
     assert [item["location"]["lines"]["begin"] for item in gitlab(change)] == lines
     assert [int(properties["line"]) for _, properties, _ in annotations(change)] == lines
+
+
+def test_a_changes_finding_is_its_own_and_alone_crosses_the_limit():
+    change = samples.held_to(0.4, samples.change(skipped=()))
+    first, *others = results(change)
+    assert (first["ruleId"], first["level"]) == ("risky-change", "error")
+    assert first["message"]["text"].startswith(
+        "Risk 42%, higher than 93% of this project's changes. That is above the limit of 40%."
+    )
+    assert "error" not in {result["level"] for result in others}
+    of_base = {item["fingerprint"] for item in gitlab(samples.report())}
+    assert gitlab(change)[0]["fingerprint"] not in of_base
 
 
 def test_only_a_crossed_limit_is_an_error_and_a_low_score_is_a_note():
@@ -131,7 +143,7 @@ def test_a_scan_gives_its_top_findings_and_a_change_all_of_them():
     scan = samples.report(many(300), skipped=())
     change = samples.change(many(300, change=Movement("added", 1)), skipped=())
     assert len(results(scan)) == len(gitlab(scan)) == 50
-    assert len(results(change)) == len(gitlab(change)) == 300
+    assert len(results(change)) == len(gitlab(change)) == 1 + 300
 
 
 def test_sarif_stays_within_what_github_keeps_and_says_so():
@@ -162,7 +174,7 @@ def test_skips_reach_all_three():
 
 
 def test_users_text_is_no_link_or_placeholder_in_sarif():
-    message = results(samples.awkward_change())[0]["message"]["text"]
+    message = results(samples.awkward_change())[1]["message"]["text"]
     assert message.isprintable()
     assert "{{0}}" in message
     assert "](" not in message

@@ -89,19 +89,25 @@ def test_a_change_lists_a_few_and_counts_the_rest():
     assert "And 9 more; --top 12 lists them all." in text(touched(12))
 
 
-def test_a_change_names_everything_that_blocks_it():
+def test_a_change_is_held_to_the_limit_by_its_risk_and_not_by_scores():
     report = text(samples.held_to(0.2, touched(12)))
-    assert report.count("!") == 9
-    assert "9 functions score above the limit of 20%." in report
+    assert "!" not in report
+    assert "The change's risk of 42% is above the limit of 20%." in report
 
 
-def test_a_score_at_the_limit_is_not_above_it():
-    assert "limit" not in text(samples.held_to(0.62, samples.change()))
+def test_an_ordinary_staged_change_takes_one_line_unless_it_is_stopped():
+    change = samples.change(change=samples.risk(risk=0.04, higher_than=0.3), skipped=())
+    assert text(change) == "Risk 4%, lower than 70% of this project's changes\n"
+    assert "adds 3 branches to parse_url" in text(samples.held_to(0.03, change))
+
+
+def test_a_risk_at_the_limit_is_not_above_it():
+    assert "limit" not in text(samples.held_to(0.42, samples.change()))
 
 
 def test_a_change_that_touches_nothing_takes_one_line():
-    nothing = samples.change([], excluded_files=0, skipped=())
-    assert text(nothing) == "The staged change touches no ranked function\n"
+    nothing = samples.change((), excluded_files=0, skipped=())
+    assert text(nothing) == "Risk 0%: no scanned code changes\n"
 
 
 def test_file_level_lists_files():

@@ -18,7 +18,7 @@ def component_blocks(report: Report, grouping: Grouping, top: int | None) -> Ite
     held = components(report, grouping)
     shown = held[: top or _COMPONENTS]
     title = wording.components_headline(report, grouping, len(shown), len(held))
-    yield f"## defectscan: {escaped(title)}"
+    yield escaped(title)
     if shown:
         yield _table(report, shown, grouping.title())
         yield wording.total_note(report, held[len(shown) :])

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
-from defectscan.reports import View, wording
+from defectscan.records.risk import ChangeRisk
+from defectscan.reports import View, risk_wording, wording
 from defectscan.reports.links import Links
 from defectscan.reports.markdown.components import (
     component_blocks,
@@ -26,10 +27,14 @@ def render(report: Report, view: View) -> bytes:
     title, *ranking = (
         component_blocks(report, grouping, view.top) if grouping else _ranking_blocks(report, view)
     )
+    if change := report.change:
+        touched = [f"### {title}", *ranking] if any(ranking) else []
+        title = escaped(risk_wording.risk_line(change))
+        ranking = [*_risk_blocks(change, Links(report)), *touched]
     gates = filter(None, (wording.gate_note(report), unfixed_gate_note(report)))
     blocks = [
-        title,
-        *(f"**{gate}**" for gate in gates),
+        f"## defectscan: {title}",
+        *(f"**{escaped(gate)}**" for gate in gates),
         escaped(coverage_note(report) or ""),
         *ranking,
         *repository_blocks(report),
@@ -41,9 +46,18 @@ def render(report: Report, view: View) -> bytes:
     return document(blocks, report.warnings, report.skipped)
 
 
+def _risk_blocks(change: ChangeRisk, links: Links) -> Iterator[str]:
+    if change.places:
+        place = change.places[0]
+        address = links.file(place.path, place.line) if place.line else None
+        start = link(code(risk_wording.location(place)), address)
+        yield "\n".join(f"- {escaped(each[0].upper() + each[1:])}" for each in change.reasons)
+        yield f"Start at {start}. Size: {risk_wording.summary(change)}. {risk_wording.RISK_MEANING}"
+
+
 def _ranking_blocks(report: Report, view: View) -> Iterator[str | None]:
     modules = listed(report, view, of_scan=_OF_SCAN, of_change=_OF_CHANGE)
-    yield f"## defectscan: {escaped(wording.headline(report, view, len(modules)))}"
+    yield escaped(wording.headline(report, view, len(modules)))
     yield escaped(wording.plan_note(report) or "")
     if modules:
         rows = [_row(module, report, Links(report, module.project)) for module in modules]
@@ -59,12 +73,12 @@ def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
         row["Lines"] = f"{module.metrics.total_lines:,}"
     row |= {heading: escaped(cell) for heading, cell in module_figures(report, module).items()}
     path = wording.qualified_path(module.project, module.path)
+    line = wording.line_of(module)
     if isinstance(module, RankedFunction):
-        line = wording.line_of(module)
         linked = link(code(f"{path}:{line}"), links.file(module.path, line))
         row["Function"] = f"{code(module.qualified_name)}<br>{linked}"
     else:
-        row["File"] = link(code(path), links.file(module.path))
+        row["File"] = link(code(path), links.file(module.path, line if module.change else None))
     row["Why"] = "<br>".join(map(escaped, module.reasons))
     if report.diff:
         row["This change"] = "<br>".join(map(escaped, wording.movement(module)))

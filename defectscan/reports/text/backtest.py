@@ -3,6 +3,7 @@
 from defectscan.records.backtest import Backtest
 from defectscan.reports import View
 from defectscan.reports import backtest_tables as tables
+from defectscan.reports.risk_wording import TOO_FEW_TRACED, backtest_headline
 from defectscan.reports.text.page import BOLD, DIM, YELLOW, Page
 
 
@@ -27,6 +28,14 @@ def render(backtest: Backtest, view: View) -> bytes:
         page.table(tables.folders(backtest.folders), bold_row=1)
         page.gap()
         page.say(tables.FOLDERS_LEGEND, DIM)
+    page.gap()
+    if changes := backtest.changes:
+        page.say(f"{backtest_headline(changes)}.")
+        page.table(tables.change_rules(changes), bold_row=1)
+        page.table(tables.change_limits(changes))
+        page.table(tables.change_calibration(changes))
+    elif backtest.rules:
+        page.say(TOO_FEW_TRACED, DIM)
     page.gap()
     page.say(tables.prior_note(backtest), YELLOW)
     for verdict in backtest.verdicts or (backtest.verdict,):

@@ -1,9 +1,17 @@
 """One module's score taken apart, in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from defectscan.records.report import Comparison, Explanation, Factor, RankedFile, RankedFunction
+from defectscan.records.report import (
+    Cause,
+    Comparison,
+    Explanation,
+    Factor,
+    RankedFile,
+    RankedFunction,
+)
 from defectscan.reports import View, wording
+from defectscan.reports.risk_wording import cause_line
 from defectscan.reports.text.page import BOLD, DIM, PLAIN, Page
 from defectscan.reports.text.ranking import list_modules
 
@@ -19,7 +27,7 @@ def render(explanation: Explanation, view: View) -> bytes:
     if explanation.functions:
         _section(page, "Its riskiest functions")
         list_modules(page, explanation.functions[: view.top])
-    _fixes(page, explanation.module)
+    _fixes(page, explanation.module, explanation.causes)
     page.gap()
     page.skips(explanation.skipped)
     return page.content()
@@ -79,7 +87,7 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def _fixes(page: Page, module: RankedFile) -> None:
+def _fixes(page: Page, module: RankedFile, causes: Mapping[str, Sequence[Cause]]) -> None:
     if not module.fixes:
         _section(page, "No fix touched it in the history that was read")
         return
@@ -87,3 +95,5 @@ def _fixes(page: Page, module: RankedFile) -> None:
     for fix in module.fixes:
         lead = f"{fix.commit[: wording.SHORT_COMMIT]}  {fix.date}  "
         page.say(wording.subject_of(fix).strip() or "(no subject)", PLAIN, 2, lead)
+        for cause in causes.get(fix.commit, ()):
+            page.say(cause_line(cause), DIM, 2 + len(lead))

@@ -2,6 +2,7 @@
 
 from defectscan.records.report import LabelsReport, LabelSummary
 from defectscan.reports import View
+from defectscan.reports.risk_wording import cause_line, lifetime
 from defectscan.reports.text.page import BOLD, DIM, PLAIN, Page
 from defectscan.reports.tracker_wording import tracker_note
 from defectscan.reports.wording import SHORT_COMMIT, counted, percent
@@ -19,6 +20,8 @@ def render(report: LabelsReport, view: View) -> bytes:
         page.say(commit.subject.strip() or "(no subject)", BOLD if commit.fix else PLAIN, lead=lead)
         issues = ", ".join(issue for issue in commit.issues if issue not in commit.why)
         page.say(f"{commit.why} ({issues})" if issues else commit.why, DIM, len(lead))
+        for cause in commit.causes:
+            page.say(cause_line(cause), DIM, len(lead))
     if older := len(report.commits) - len(commits):
         page.gap()
         page.say(f"And {counted(older, 'older commit')}; --top N or --format csv lists more.")
@@ -38,6 +41,11 @@ def _summarise(page: Page, summary: LabelSummary) -> None:
     )
     if summary.tracker:
         page.say(tracker_note(summary.tracker))
+    if (days := summary.median_lived_days) is not None:
+        page.say(
+            f"{summary.fixes_traced:,} traced to their cause; half of those bugs lived"
+            f" {lifetime(days)} or less."
+        )
     if overruled := summary.overruled_by_tracker:
         page.say(f"The tracker overruled {counted(overruled, 'message')} that claimed a fix.")
     if unmatched := summary.unmatched_references:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
-from defectscan.reports import View, wording
+from defectscan.records.risk import ChangeRisk
+from defectscan.reports import View, risk_wording, wording
 from defectscan.reports.selection import grouping_of, listed
 from defectscan.reports.testing_wording import coverage_note, module_figures
 from defectscan.reports.text.components import (
@@ -24,9 +25,14 @@ _OF_COMMIT = 3  # read at every commit, so it has to be short
 def render(report: Report, view: View) -> bytes:
     page = Page(view)
     few = _OF_COMMIT if report.diff == "staged" else _OF_BRANCH
+    is_brief = _is_ordinary(report) and view.top is None
+    if report.change:
+        page.say(risk_wording.risk_line(report.change), BOLD)
+    if report.change and report.change.places and not is_brief:
+        _reasons(page, report.change)
     if grouping := grouping_of(report, view):
         list_components(page, report, grouping, view.top)
-    else:
+    elif not is_brief:
         _ranking(page, report, view, few)
     list_repositories(page, report)
     page.say(coverage_note(report))
@@ -34,18 +40,35 @@ def render(report: Report, view: View) -> bytes:
     list_suspicions(page, report.unfixed, view.top or few)
     page.say(wording.gate_note(report), RED)
     page.say(unfixed_gate_note(report), RED)
-    page.say(wording.left_out_note(report), DIM)
+    page.say(None if is_brief else wording.left_out_note(report), DIM)
     page.say(None if report.diff else POINTER, DIM)
     page.skips(report.skipped)
     return page.content()
 
 
+def _is_ordinary(report: Report) -> bool:
+    """The hook speaks at every commit, so of most changes it says only one line."""
+    if report.diff != "staged" or report.plan or (report.gate and not report.gate.passed):
+        return False
+    return not (report.change and report.change.stands_out)
+
+
+def _reasons(page: Page, change: ChangeRisk) -> None:
+    for reason in change.reasons:
+        page.say(reason, PLAIN, 2, "- ")
+    page.say(risk_wording.summary(change), DIM, 2)
+    page.gap()
+
+
 def _ranking(page: Page, report: Report, view: View, of_change: int) -> None:
     modules = listed(report, view, of_scan=_OF_SCAN, of_change=of_change)
     title = wording.headline(report, view, len(modules))
-    page.say(title if report.diff else f"{report.project}: {title}", BOLD)
+    if not report.diff:
+        page.say(f"{report.project}: {title}", BOLD)
+    elif modules or report.plan:
+        page.say(title)
     if modules:
-        page.say(report.model.basis, DIM)
+        page.say(wording.SCORE_MEANING if report.diff else report.model.basis, DIM)
         page.gap()
         list_modules(page, modules, report.stops, partial(_more_figures, report))
         page.gap()
@@ -85,6 +108,6 @@ def _entry(page: Page, module: RankedFile, failing: bool, more: Iterable[str]) -
         notes.append(([wording.last_fix(module)], DIM))
     style = RED if failing else PLAIN
     if isinstance(module, RankedFunction):
-        location = page.location(path, module.start_line)
+        location = page.location(path, wording.line_of(module))
         return ListedModule(figures, location, module.qualified_name, notes, style)
     return ListedModule(figures, page.location(path), notes=notes, style=style)

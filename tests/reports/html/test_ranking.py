@@ -70,10 +70,13 @@ def test_a_change_names_its_base_links_to_its_lines_and_sorts_by_movement(visit)
     assert page.column("Complexity change") == ["+14", "+3", "-6"]
 
 
-def test_a_change_shows_what_moved_and_what_crossed_the_limit(visit):
-    page = visit(samples.held_to(0.5, samples.change()))
+def test_a_change_shows_what_moved(visit):
+    page = visit(samples.change())
     assert "complexity up from 11 to 14" in page.texts(".caution")[0]
-    assert page.texts(".over") == ["over limit"]
+
+
+def test_a_scan_shows_what_crossed_the_limit(visit):
+    assert visit(samples.held_to(0.5, samples.report())).texts(".over") == ["over limit"]
 
 
 def test_a_phone_keeps_every_column_and_breaks_names_between_words(visit):

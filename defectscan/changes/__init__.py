@@ -1,0 +1,1 @@
+"""Traces fixes to the changes that caused them, and describes each change as numbers."""
