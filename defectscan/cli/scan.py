@@ -50,6 +50,9 @@ LIMIT_CROSSED = 1
     default=None,
     help="Exit with status 1 if a change undoes a fix, copies its fault or leaves a twin.",
 )
+@click.option(
+    "--list-excluded", is_flag=True, default=None, help="List each left-out file, and why."
+)
 @options.model
 @options.history
 @options.judged

@@ -18,6 +18,7 @@ from defectscan.records.commits import CommitsReport
 from defectscan.records.report import ModelSummary, Report
 from defectscan.records.risk import no_risk
 from defectscan.records.settings import Settings
+from defectscan.records.source import count_kinds
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import basis
 
@@ -166,6 +167,7 @@ def _ranking(target: Target, runtime: Runtime) -> Report:
         total_functions=0,
         total_files=0,
         excluded_files=len(excluded),
+        excluded_kinds=count_kinds(excluded),
         excluded=excluded,
         functions=(),
         files=(),

@@ -118,7 +118,10 @@ def _choose(functions: tuple[Function, ...], path: str, within: str) -> int:
         if name.endswith(endings) or functions[at].name == within
     ]
     if len(found) > 1:
-        places = ", ".join(f"{path}:{functions[at].start_line}" for at in found[:8])
+        places = ", ".join(
+            f"{path}:{each.start_line} {each.signature}".strip()
+            for each in (functions[at] for at in found[:8])
+        )
         raise ConfigError(f"{path} has {len(found)} functions named {within}. Choose: {places}")
     if not found:
         close = get_close_matches(within, [*names, *(f.name for f in functions)], n=1)

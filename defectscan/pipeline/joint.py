@@ -1,5 +1,6 @@
 """Scans several repositories, each as it would be alone, and joins their reports."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -137,6 +138,7 @@ def _joined(reports: Sequence[Report], repositories: int) -> Report:
         total_functions=sum(report.total_functions for report in reports),
         total_files=sum(report.total_files for report in reports),
         excluded_files=sum(report.excluded_files for report in reports),
+        excluded_kinds=dict(sum((Counter(r.excluded_kinds) for r in reports), Counter())),
         excluded=tuple(each for report in reports for each in report.excluded),
         functions=tuple(each for report in reports for each in report.functions),
         files=tuple(each for report in reports for each in report.files),

@@ -28,6 +28,7 @@ _FEWEST_COMMITS = 1000
 _OF_DISPLAY = (
     "coverage",
     "level",
+    "list_excluded",
     "order",
     "top",
     "fail_above",

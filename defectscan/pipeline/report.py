@@ -6,9 +6,11 @@ from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.owners import add_owners
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan
+from defectscan.pipeline.selection import other_languages
 from defectscan.pipeline.site import hosts_issues, web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.report import ModelSummary, Report
+from defectscan.records.source import count_kinds
 from defectscan.reports import basis
 from defectscan.reports.tracker_wording import commits_decided
 
@@ -24,6 +26,9 @@ def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
         functions=tuple(map(ranking.function, ranking.functions.by_rank)),
         files=tuple(map(ranking.file, ranking.files.by_rank)),
     )
+    others = filter(target.covers, target.tree.others)
+    unread = other_languages(others, target.scope, report.total_files)
+    report = replace(report, warnings=(*report.warnings, *unread))
     return add_owners(with_any_coverage(report, target, runtime, scan), target)
 
 
@@ -50,7 +55,8 @@ def report_without_modules(target: Target, scan: Scan) -> Report:
         total_functions=len(scan.ranking.functions.by_rank),
         total_files=len(scan.ranking.files.by_rank),
         excluded_files=len(excluded),
-        excluded=excluded if target.change else (),
+        excluded_kinds=count_kinds(excluded),
+        excluded=excluded if target.change or target.settings.list_excluded else (),
         functions=(),
         files=(),
         skipped=tuple(skip for skip in scan.code.skipped if target.concerns(skip.path)),

@@ -1,6 +1,7 @@
 """Decides which folders are product code, before anything is measured."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from defectscan.cache import Cache, digest
@@ -48,7 +49,7 @@ def scope_at_commit(rules: Scope, repository: Repository, commit: str, cache: Ca
     return replace(rules, folders=folders)
 
 
-def other_languages(paths: list[str], scope: Scope, ranked: int) -> list[str]:
+def other_languages(paths: Iterable[str], scope: Scope, ranked: int) -> list[str]:
     """A warning, if much of the product is in languages that are not read."""
     named = ((OTHER_LANGUAGE_OF_SUFFIX.get(path[path.rfind(".") :]), path) for path in paths)
     counts = Counter(name for name, path in named if name and not scope.exclusion(path))

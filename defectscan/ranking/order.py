@@ -89,6 +89,7 @@ class Ranking:
             qualified_name=function.qualified_name,
             start_line=function.start_line,
             end_line=function.end_line,
+            signature=function.signature,
             overload=self._overloads[index],
             metrics=function.metrics,
             rank=order.ranks[index],

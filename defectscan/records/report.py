@@ -9,7 +9,7 @@ from defectscan.records.components import FailedRepository, Folder, Owner, Scann
 from defectscan.records.coverage import Coverage, CoverageSummary, UntestedLines
 from defectscan.records.labels import PastFix, TrackerUse
 from defectscan.records.risk import ChangeRisk
-from defectscan.records.source import Exclusion, Metrics, Skip
+from defectscan.records.source import Exclusion, ExclusionKind, Metrics, Skip
 from defectscan.records.suspicions import Suspicion
 
 SCHEMA_VERSION = 1
@@ -60,6 +60,7 @@ class RankedFunction(RankedFile, frozen=True, gc=False, kw_only=True, omit_defau
     end_line: int
     # Which of its file's functions with this qualified name it is, from 0.
     overload: int = 0
+    signature: str = ""  # its parameters, if it is one of several
 
 
 class ModelSummary(Struct, frozen=True):
@@ -111,6 +112,7 @@ class Report(Struct, frozen=True, kw_only=True):
     total_functions: int  # how many were ranked, however few are listed
     total_files: int
     excluded_files: int  # tests, docs, examples, vendored and generated code
+    excluded_kinds: dict[ExclusionKind, int] = {}
     excluded: tuple[Exclusion, ...] = ()  # for a change, and with --list-excluded
     functions: tuple[RankedFunction, ...]
     files: tuple[RankedFile, ...]

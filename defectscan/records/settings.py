@@ -39,6 +39,7 @@ class Settings(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, re
     fail_above: Annotated[float, Meta(ge=0, le=1)] | None = None
     fail_on_unfixed: bool = False
     dismiss: tuple[Dismissal, ...] = ()
+    list_excluded: bool = False
     jobs: Positive | None = None
     cache: bool = True
 

@@ -1,5 +1,7 @@
 """What extractors find in source text. Lines count from 1 and ranges include both ends."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -108,3 +110,7 @@ class Exclusion(Struct, frozen=True, gc=False):
     path: str
     kind: ExclusionKind
     reason: str
+
+
+def count_kinds(excluded: Iterable[Exclusion]) -> dict[ExclusionKind, int]:
+    return dict(Counter(each.kind for each in excluded).most_common())

@@ -44,7 +44,9 @@ def fixes_per_thousand_lines(module: RankedFile) -> str:
 
 
 def name_of(module: RankedFile) -> str:
-    return module.qualified_name if isinstance(module, RankedFunction) else module.path
+    if isinstance(module, RankedFunction):
+        return module.qualified_name + module.signature
+    return module.path
 
 
 def qualified_path(project: str | None, path: str) -> str:
@@ -171,7 +173,9 @@ def left_out_note(report: Report) -> str | None:
     if report.diff:
         named = ", ".join(f"{each.path} ({each.kind})" for each in report.excluded)
         return f"Changed, but left out: {named}."
+    kinds = ", ".join(f"{count:,} {kind}" for kind, count in report.excluded_kinds.items())
+    more = "" if report.excluded else "--list-excluded says why, and "
     return (
-        f"Left out {counted(report.excluded_files, 'file')} (tests, docs, examples, vendored, "
-        "generated or excluded); --include GLOB brings files back."
+        f"Left out {counted(report.excluded_files, 'file')} ({kinds});"
+        f" {more}--include GLOB brings files back."
     )

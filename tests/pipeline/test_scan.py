@@ -10,7 +10,7 @@ from benchmarks.synthetic import generate
 from defectscan import scan
 from defectscan.errors import ConfigError
 from defectscan.models.prior import SHIPPED, load_prior
-from tests.repos import by_name, c_function, run_json
+from tests.repos import by_name, c_function, run, run_json
 
 
 @pytest.fixture(scope="module")
@@ -160,3 +160,18 @@ def test_a_prior_of_a_later_format_is_refused(tmp_path):
 def test_an_unknown_keyword_is_named(tmp_path):
     with pytest.raises(ConfigError, match="unknown setting 'levle'"):
         scan(tmp_path, levle="file")
+
+
+def test_overloads_are_told_apart_by_their_parameters(tmp_path):
+    (tmp_path / "a.cpp").write_text(
+        "void V::visit(const Add &node /* why */) const { }\n"
+        "void V::visit(\n    Call *node,\n    void (*then)(int)\n) { }\n"
+        "int V::operator()(int a) { }\nint V::operator()(long a) { }\n"
+        "V::V() : depth(0) { }\nV::V(int depth) : depth(depth) { }\nvoid alone(int a) { }\n"
+    )
+    functions = sorted(scan(tmp_path).functions, key=lambda function: function.start_line)
+    assert [function.signature for function in functions] == [
+        *("(const Add &node) const", "(Call *node, void (*then)(int))", "(int a)", "(long a)"),
+        *("()", "(int depth)", ""),
+    ]
+    assert "V::visit(const Add &node) const" in run(tmp_path).stdout

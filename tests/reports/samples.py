@@ -98,6 +98,7 @@ def report(functions=None, **fields):
         total_functions=len(functions),
         total_files=len(files),
         excluded_files=12,
+        excluded_kinds={"test": 9, "vendored": 3},
         functions=functions,
         files=files,
         skipped=SKIPS,

@@ -106,7 +106,7 @@ def test_a_risk_at_the_limit_is_not_above_it():
 
 
 def test_a_change_that_touches_nothing_takes_one_line():
-    nothing = samples.change((), excluded_files=0, skipped=())
+    nothing = samples.change((), excluded_files=0, excluded_kinds={}, skipped=())
     assert text(nothing) == "Risk 0%: no scanned code changes\n"
 
 

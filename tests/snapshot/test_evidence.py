@@ -4,7 +4,7 @@ import pytest
 
 from defectscan import scan
 from defectscan.snapshot.markers import sign_in
-from tests.repos import c_function, run
+from tests.repos import c_function, run, run_json
 
 F = c_function("f")
 GTEST = "#include <gtest/gtest.h>\n\nTEST(Parser, Reads)\n{\n    EXPECT_EQ(1, parse());\n}\n"
@@ -122,3 +122,22 @@ def test_a_change_cannot_pass_its_folder_off_as_a_library(repo):
 def test_a_git_lfs_pointer_is_a_listed_skip(repo):
     repo.commit("Start", {"a.c": "version https://git-lfs.github.com/spec/v1\noid sha256:00\n"})
     assert "Git LFS" in scan(repo.path).skipped[0].reason
+
+
+def test_left_out_files_are_counted_by_kind_and_listed_on_request(repo):
+    files = dict.fromkeys(["a.c", "tests/a.c", "tests/b.c", "vendor/c.c"], F)
+    repo.commit("Start", files | {"made.c": f"// @generated\n{F}"})
+    assert "4 files (2 test, 1 generated, 1 vendored)" in run(repo.path).stdout
+    assert run_json(repo.path)["excluded"] == []
+    listed = {e["path"]: e["reason"] for e in run_json(repo.path, "--list-excluded")["excluded"]}
+    assert list(listed) == ["made.c", "tests/a.c", "tests/b.c", "vendor/c.c"]
+    assert listed["made.c"] in run(repo.path, "--list-excluded").stdout
+    assert listed["made.c"] in run("explain", repo.path, "made.c", status=2).stderr
+
+
+def test_much_code_in_other_languages_is_named(repo):
+    repo.commit("Start", {"a.c": F, "b.c": F, "docs/site.js": "", "docs/more.js": ""})
+    assert scan(repo.path).warnings == ()
+    repo.commit("Port", {"src/a.rs": "", "src/b.rs": ""})
+    [warning] = scan(repo.path).warnings
+    assert warning == "50% of the source files are in languages that are not read: Rust (2)."

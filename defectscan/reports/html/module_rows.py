@@ -102,7 +102,7 @@ class ModuleRows:
         if isinstance(module, RankedFunction):
             row = replace(
                 row,
-                name=printable(module.qualified_name),
+                name=printable(wording.name_of(module)),
                 overload=module.overload,
                 start_line=module.start_line,
                 end_line=module.end_line,

@@ -76,7 +76,7 @@ def _row(module: RankedFile, report: Report, links: Links) -> dict[str, str]:
     line = wording.line_of(module)
     if isinstance(module, RankedFunction):
         linked = link(code(f"{path}:{line}"), links.file(module.path, line))
-        row["Function"] = f"{code(module.qualified_name)}<br>{linked}"
+        row["Function"] = f"{code(wording.name_of(module))}<br>{linked}"
     else:
         row["File"] = link(code(path), links.file(module.path, line if module.change else None))
     row["Why"] = "<br>".join(map(escaped, module.reasons))

@@ -41,7 +41,7 @@ def _section(page: Page, title: str) -> None:
 def _introduce(page: Page, explanation: Explanation) -> None:
     module, level = explanation.module, explanation.level
     if isinstance(module, RankedFunction):
-        page.say(module.qualified_name, BOLD)
+        page.say(wording.name_of(module), BOLD)
         page.place(page.location(module.path, module.start_line))
     else:
         page.place(page.location(module.path))

@@ -40,7 +40,12 @@ def render(report: Report, view: View) -> bytes:
     list_suspicions(page, report.unfixed, view.top or few)
     page.say(wording.gate_note(report), RED)
     page.say(unfixed_gate_note(report), RED)
-    page.say(None if is_brief else wording.left_out_note(report), DIM)
+    # Tests and documentation change with most commits.
+    if not is_brief or {each.kind for each in report.excluded} - {"test", "documentation"}:
+        page.say(wording.left_out_note(report), DIM)
+    for left_out in () if report.diff else report.excluded:
+        page.place(page.location(left_out.path), 2)
+        page.say(f"{left_out.kind}: {left_out.reason}", DIM, 4)
     page.say(None if report.diff else POINTER, DIM)
     page.skips(report.skipped)
     return page.content()
@@ -109,5 +114,5 @@ def _entry(page: Page, module: RankedFile, failing: bool, more: Iterable[str]) -
     style = RED if failing else PLAIN
     if isinstance(module, RankedFunction):
         location = page.location(path, wording.line_of(module))
-        return ListedModule(figures, location, module.qualified_name, notes, style)
+        return ListedModule(figures, location, wording.name_of(module), notes, style)
     return ListedModule(figures, page.location(path), notes=notes, style=style)
