@@ -1,6 +1,6 @@
 """Cobertura XML, as coverage.py and gcovr write it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PureWindowsPath
 from typing import NoReturn
 from xml.parsers import expat
@@ -9,9 +9,9 @@ from defectscan.coverage.lines import LineCoverage, ReportedFile
 from defectscan.errors import CoverageError
 
 
-def read_cobertura(chunks: Iterable[str]) -> Iterator[ReportedFile]:
+def read_cobertura(chunks: Iterable[str], wanted: Callable[[str], bool]) -> Iterator[ReportedFile]:
     """One item a `<class>`. No document tree is built, and no DTD is fetched."""
-    handler, parser = _Handler(), expat.ParserCreate()
+    handler, parser = _Handler(wanted), expat.ParserCreate()
     parser.StartElementHandler = handler.start
     parser.EndElementHandler = handler.end
     parser.CharacterDataHandler = handler.text
@@ -21,7 +21,7 @@ def read_cobertura(chunks: Iterable[str]) -> Iterator[ReportedFile]:
             parser.Parse(chunk)
         except expat.ExpatError as error:
             raise CoverageError(f"is not well-formed XML: {error}.") from error
-        except (KeyError, ValueError) as error:
+        except (KeyError, OverflowError, ValueError) as error:
             raise CoverageError(
                 f"is not Cobertura XML: line {parser.CurrentLineNumber} lacks a class's filename,"
                 " or a line's number and hits."
@@ -39,7 +39,9 @@ def _refuse_entity(name: str, *_: object) -> NoReturn:
 
 
 class _Handler:
-    def __init__(self) -> None:
+    def __init__(self, wanted: Callable[[str], bool]) -> None:
+        self._wanted = wanted
+        self._keeps_lines = True
         self._finished: list[ReportedFile] = []
         self._roots: list[str] = []
         self._in_root = False
@@ -53,7 +55,7 @@ class _Handler:
         return finished
 
     def start(self, element: str, attributes: dict[str, str]) -> None:
-        if element == "line":
+        if element == "line" and self._keeps_lines:
             line = int(attributes["number"])
             self._hits[line] = max(float(attributes["hits"]), self._hits.get(line, 0))
             if self._method:
@@ -62,6 +64,7 @@ class _Handler:
             self._method = attributes.get("name")
         elif element == "class":
             self._filename, self._hits, self._function_lines = attributes["filename"], {}, {}
+            self._keeps_lines = self._wanted(self._filename)
         elif element == "source":
             self._roots.append("")
             self._in_root = True
@@ -74,7 +77,7 @@ class _Handler:
         if element == "method":
             self._method = None
         elif element == "class":
-            lines = LineCoverage.of(self._hits)
+            lines = LineCoverage.of([*self._hits], [*self._hits.values()])
             self._finished.append(ReportedFile(self._paths(), lines, self._function_lines))
         elif element == "source":
             self._in_root = False

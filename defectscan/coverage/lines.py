@@ -1,13 +1,17 @@
 """One source file's executable lines, and which of them tests ran."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from defectscan.records.arrays import Ints
 from defectscan.records.coverage import Coverage
+
+# A file's path as a tool saw it. Cobertura can leave open which of several roots it lies under.
+Spellings = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -18,11 +22,10 @@ class LineCoverage:
     covered: Ints
 
     @classmethod
-    def of(cls, hits: Mapping[int, float]) -> "LineCoverage":
+    def of(cls, lines: ArrayLike, counts: ArrayLike) -> "LineCoverage":
         """Line 0, which some tools list for an empty file, is dropped."""
-        executable = sorted(line for line in hits if line > 0)
-        covered = [line for line in executable if hits[line] > 0]
-        return cls(np.array(executable, np.int64), np.array(covered, np.int64))
+        numbers, ran = np.asarray(lines, np.int64), np.asarray(counts) > 0
+        return cls(np.unique(numbers[numbers > 0]), np.unique(numbers[ran & (numbers > 0)]))
 
     def __or__(self, other: "LineCoverage") -> "LineCoverage":
         """A line is covered if either run of the tests reached it."""
@@ -44,7 +47,19 @@ class LineCoverage:
 class ReportedFile(NamedTuple):
     """What a coverage report says of one source file."""
 
-    # Its path as the tool saw it. Cobertura can leave open which of several roots it lies under.
-    paths: tuple[str, ...]
+    paths: Spellings
     lines: LineCoverage
     function_lines: dict[str, int]  # a line of each function that the report names
+
+
+def merged(records: Iterable[ReportedFile]) -> dict[Spellings, ReportedFile]:
+    """One record a file."""
+    files: dict[Spellings, ReportedFile] = {}
+    for record in records:
+        earlier = files.setdefault(record.paths, record)
+        if earlier is not record:
+            function_lines = earlier.function_lines | record.function_lines
+            files[record.paths] = ReportedFile(
+                record.paths, earlier.lines | record.lines, function_lines
+            )
+    return files

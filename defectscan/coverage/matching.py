@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.coverage.formats import read_report
-from defectscan.coverage.lines import LineCoverage, ReportedFile
-from defectscan.coverage.paths import Spellings, file_name, match_paths
+from defectscan.coverage.lines import LineCoverage, merged
+from defectscan.coverage.paths import file_name, match_paths
 from defectscan.coverage.staleness import sign_of_staleness
 from defectscan.errors import CoverageError
 from defectscan.languages import known_language
@@ -49,7 +49,8 @@ def _usable_files(
     report: Path, code: ScannedCode
 ) -> tuple[list[tuple[str, LineCoverage]], list[str]]:
     """The ranked files that a report describes, and what it leaves in doubt."""
-    reported = _merged(read_report(report), {file_name(path) for path in code.paths})
+    names = {file_name(path) for path in code.sources}
+    reported = merged(read_report(report, lambda path: file_name(path) in names))
     if not reported:
         raise CoverageError("names no source file. Check that it is Cobertura XML, or LCOV.")
     matches = match_paths(reported, code.paths, code.root)
@@ -91,19 +92,6 @@ def _usable_files(
             " Check that it is this project's."
         )
     return usable, doubts
-
-
-def _merged(records: Iterable[ReportedFile], names: set[str]) -> dict[Spellings, ReportedFile]:
-    """One record a file. To save memory, lines are kept only if a scanned file has its name."""
-    merged: dict[Spellings, ReportedFile] = {}
-    no_lines = LineCoverage.of({})
-    for record in records:
-        if file_name(record.paths[0]) not in names:
-            record = ReportedFile(record.paths, no_lines, {})
-        elif earlier := merged.get(record.paths):
-            record = record._replace(lines=record.lines | earlier.lines)
-        merged[record.paths] = record
-    return merged
 
 
 def _some(items: Sequence[str]) -> str:

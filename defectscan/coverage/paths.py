@@ -12,10 +12,10 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from defectscan.coverage.lines import Spellings
 from defectscan.tables import fold
 
 Parts = tuple[str, ...]
-Spellings = tuple[str, ...]  # the paths that one reported file may have
 
 
 class PathMatches(NamedTuple):

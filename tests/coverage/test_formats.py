@@ -7,20 +7,28 @@ from hypothesis import strategies as st
 from defectscan.coverage.cobertura import read_cobertura
 from defectscan.coverage.formats import read_report
 from defectscan.coverage.lcov import read_lcov
+from defectscan.coverage.lines import merged
 from defectscan.errors import CoverageError
 from tests.coverage.reports import cobertura, lcov
 
 HITS = {"src/a.c": {1: 3, 2: 0, 5: 1}, "src/é b.py": {7: 0}}
 
 
+def everything(path):
+    return True
+
+
 def read(tmp_path, content):
     file = tmp_path / "report"
     file.write_bytes(content.encode() if isinstance(content, str) else content)
-    return summary(read_report(file))
+    return summary(read_report(file, everything))
 
 
 def summary(records):
-    return {r.paths: (r.lines.executable.tolist(), r.lines.covered.tolist()) for r in records}
+    lines = {paths: file.lines for paths, file in merged(records).items()}
+    return {
+        paths: (each.executable.tolist(), each.covered.tolist()) for paths, each in lines.items()
+    }
 
 
 @pytest.mark.parametrize("write", [lcov, cobertura])
@@ -36,7 +44,7 @@ def test_a_report_reads_the_same_however_it_was_saved(tmp_path, write, encoding,
 
 def test_lcov_takes_checksums_huge_counts_repeated_lines_and_records_of_other_kinds(tmp_path):
     rows = "TN:\nSF:C:\\a.c\nVER:1\nFN:3,9,a.c:f\nDA:0,1\nDA:3,1.2e+19,x\nDA:3,0\nDA:4,-1"
-    (record,) = read_lcov([*rows.splitlines(keepends=True), "end_of_record"])
+    (record,) = read_lcov([f"{rows}\nBRDA:5,0,0,1\nend_of_record"], everything)
     assert summary([record]) == {("C:\\a.c",): ([3, 4], [3])}
     assert record.function_lines == {"f": 3}
 
@@ -60,9 +68,9 @@ def test_a_report_that_stops_anywhere_within_a_record_is_cut_short(tmp_path, wri
         ("", "is empty"),
         ('{"files": {}}', "neither Cobertura XML nor LCOV"),
         (b"SQLite format 3\0\x10\xff", "neither Cobertura XML nor LCOV"),
-        ("SF:a.c\nDA:one,1\nend_of_record\n", "damaged at line 2"),
-        (f"SF:a.c\nDA:{10**30},1\nend_of_record\n", "impossible line number"),
-        ("TN:\nDA:1,1\n", "no SF: line"),
+        ("SF:a.c\nDA:one,1\nend_of_record\n", "damaged at 'DA:one,1'"),
+        (f"SF:a.c\nDA:{10**30},1\nend_of_record\n", "damaged"),
+        ("TN:\nDA:1,1\n", "without an SF: line"),
         ("SF:a.c\nDA:1,1\nSF:b.c\nend_of_record\n", "the record of a.c has no end"),
         ("<coverage><a></b></coverage>", "not well-formed"),
         ('<report><line nr="3" mi="0"/></report>', "not Cobertura"),
@@ -82,7 +90,7 @@ def test_a_report_is_never_held_whole(tmp_path, monkeypatch, write):
     file.write_text(write({f"{'folder/' * 100}{number}.c": {1: 1} for number in range(2000)}))
     tracemalloc.start()
     try:
-        assert sum(1 for _ in read_report(file)) == 2000
+        assert sum(len(r.lines.covered) for r in read_report(file, everything)) == 2000
         assert tracemalloc.get_traced_memory()[1] < file.stat().st_size / 4
     finally:
         tracemalloc.stop()
@@ -103,5 +111,7 @@ def test_both_formats_give_back_what_was_written_wherever_chunks_end(hits, size)
     }
     xml = cobertura(hits)
     chunks = [xml[start : start + size] for start in range(0, len(xml), size)]
-    assert summary(read_cobertura(chunks)) == expected
-    assert summary(read_lcov(lcov(hits).splitlines(keepends=True))) == expected
+    assert summary(read_cobertura(chunks, everything)) == expected
+    rows = lcov(hits).splitlines(keepends=True)
+    chunks = ["".join(rows[start : start + size]) for start in range(0, len(rows), size)]
+    assert summary(read_lcov(chunks, everything)) == expected
