@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from defectscan.records.arrays import Ints
+from defectscan.records.arrays import Ints, distinct
 from defectscan.records.coverage import Coverage
 
 # A file's path as a tool saw it. Cobertura can leave open which of several roots it lies under.
@@ -25,12 +25,13 @@ class LineCoverage:
     def of(cls, lines: ArrayLike, counts: ArrayLike) -> "LineCoverage":
         """Line 0, which some tools list for an empty file, is dropped."""
         numbers, ran = np.asarray(lines, np.int64), np.asarray(counts) > 0
-        return cls(np.unique(numbers[numbers > 0]), np.unique(numbers[ran & (numbers > 0)]))
+        return cls(distinct(numbers[numbers > 0]), distinct(numbers[ran & (numbers > 0)]))
 
     def __or__(self, other: "LineCoverage") -> "LineCoverage":
         """A line is covered if either run of the tests reached it."""
         return LineCoverage(
-            np.union1d(self.executable, other.executable), np.union1d(self.covered, other.covered)
+            distinct(np.concatenate([self.executable, other.executable])),
+            distinct(np.concatenate([self.covered, other.covered])),
         )
 
     def between(self, first: int, last: int) -> "LineCoverage":

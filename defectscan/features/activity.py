@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from defectscan.features.code import column, sums
-from defectscan.records.arrays import Flags, Floats, Ints
+from defectscan.records.arrays import Flags, Floats, Ints, distinct
 from defectscan.records.change_log import UNCOMMITTED, Events, TrackedSnapshot
 from defectscan.records.dates import YEAR
 from defectscan.records.history import active_time
@@ -92,14 +92,12 @@ class Activity:
 
     def authors(self, chosen: Flags | bool = True) -> Floats:
         pairs = self.events.module * _AUTHORS_APART + self.author
-        return sums(
-            _distinct(pairs[(self.author > 0) & chosen]) // _AUTHORS_APART, None, self.count
-        )
+        return sums(distinct(pairs[(self.author > 0) & chosen]) // _AUTHORS_APART, None, self.count)
 
     def busy_months(self, chosen: Flags, half_life: float) -> Floats:
         """Decayed like `decayed`, but all of a month's chosen events count as one."""
         pairs = self.events.module * _MONTHS_APART + (self.age * 12).astype(np.int64)
-        module, month = np.divmod(_distinct(pairs[chosen]), _MONTHS_APART)
+        module, month = np.divmod(distinct(pairs[chosen]), _MONTHS_APART)
         return sums(module, 0.5 ** (month / 12 / half_life), self.count)
 
     def fix_share(self) -> float:
@@ -111,9 +109,3 @@ class Activity:
             for year in range(1 + (self.commits.span >= 2))
         ]
         return float(np.average(shares, weights=(2, 1)[: len(shares)]))
-
-
-def _distinct(values: Ints) -> Ints:
-    """Like `np.unique`, which would first spend 20 ms importing masked arrays."""
-    ordered = np.sort(values)
-    return ordered[np.diff(ordered, prepend=-1) > 0]

@@ -20,8 +20,7 @@ from defectscan.records.components import FailedRepository
 from defectscan.records.report import ModelSummary, Report
 from defectscan.reports import basis
 
-# In the listed projects a tenth of the commits or more are fixes.
-_FEW_FIXES = 0.05
+_FEW_FIXES = 0.05  # of the commits
 _FEWEST_COMMITS = 10
 
 

@@ -46,8 +46,12 @@ class Project:
 def find_projects(
     paths: Sequence[str | PathLike[str]], request: Request, *, even_one: bool
 ) -> list[Project]:
-    """`request` for each path. None for a single one that is no folder of clones, unless asked."""
+    """`request` for each path. Empty for a single one that is no folder of clones, unless asked."""
     named = [*dict.fromkeys(Path(os.path.realpath(path)) for path in paths)]
+    if request.staged or request.diff is not None:
+        if len(named) > 1 or even_one:
+            raise ConfigError("--diff and --staged review one repository, on this machine.")
+        return []
     found = {place.path: place for path in named for place in _places_at(path)}
     if len(named) == 1 and [*found.values()] == [_Place(named[0])] and not even_one:
         return []
@@ -125,8 +129,6 @@ def _names(roots: Sequence[Path]) -> dict[Path, str]:
 def _requests(request: Request, places: Sequence[Path]) -> dict[Path, Request]:
     """Each gets the files that lie in it. How to list the result is for the caller alone."""
     chosen = chosen_settings(request.choices)
-    if request.staged or request.diff is not None:
-        raise ConfigError("--diff and --staged review one repository. Name only one.")
     if chosen.tracker not in (None, "auto"):
         raise ConfigError(
             "--tracker URL cannot serve several repositories. Use --tracker auto, or each one's"

@@ -70,7 +70,8 @@ def untested_lines_title(report: Report) -> str | None:
     if not report.diff or not any(file.coverage for file in report.files):
         return None
     known = all(module.coverage for module in (*report.files, *report.functions))
-    return f"Tests run every line that it adds{'' if known else ', where there is coverage data'}."
+    caveat = "" if known else ", but has no data on some of the changed code"
+    return f"The coverage report lists no added line as untested{caveat}."
 
 
 def more_untested_lines(report: Report, shown: int) -> str | None:

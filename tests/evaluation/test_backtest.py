@@ -42,6 +42,15 @@ def test_each_date_is_a_real_scan_of_that_commit_against_the_next_years_fixes(re
     assert first.auc == pytest.approx(roc_auc_score(fixed, [f.score for f in functions]), abs=1e-3)
 
 
+def test_folder_forecasts_are_those_that_a_scan_gave_at_each_date(result, mature_origin):
+    folders = [f for t in result.trials for f in scan(mature_origin, rev=t.revision).folders]
+    assert {forecast.name: forecast.predicted for forecast in result.folders.forecasts} == {
+        "defectscan": pytest.approx(sum(folder.expected_fixes for folder in folders), abs=0.06),
+        "as many as last year": sum(folder.fixes_last_year for folder in folders),
+    }
+    assert result.folders.observed >= sum(trial.fixed for trial in result.trials)
+
+
 def test_it_reports_every_rule_with_intervals_and_a_verdict(result):
     names = [
         "defectscan",

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from defectscan.action.outputs import fit_summary
+from tests.coverage.reports import lcov
 from tests.integrations import projects
 from tests.integrations.projects import add_branch
 from tests.integrations.runner import STEPS, TOKEN, Job
@@ -115,6 +116,17 @@ def test_a_pull_request_reports_only_what_it_touches(check_out, pull_request, re
     (command,) = commands(job)
     assert f"file=src/parse.c,line={pull_request['changed_line']}," in command
     assert "complexity up from 1 to 2" in job.file("GITHUB_STEP_SUMMARY").read_text()
+    check_json(report(job))
+    check_sarif(report(job, "sarif"))
+
+
+def test_a_pull_request_gets_a_note_on_each_added_line_that_no_test_runs(check_out, pull_request):
+    job, line = check_out("refs/pull/1/merge"), pull_request["changed_line"]
+    (job.workspace / "unit tests.info").write_text(lcov({"src/parse.c": {line: 0, line + 1: 0}}))
+    (job.workspace / "system.info").write_text(lcov({"src/parse.c": {line + 1: 1}}))
+    run(job, "pull_request", pull_request, coverage="unit tests.info\n system.info\n")
+    assert report(job)["functions"][0]["coverage"] == {"lines": 2, "covered": 1}
+    assert any(f"No test runs line {line}." in command for command in commands(job))
     check_json(report(job))
     check_sarif(report(job, "sarif"))
 

@@ -147,3 +147,15 @@ def test_a_dask_cluster_gives_the_same_report(clones):
         done = run(".", "--scheduler", address, "--format", "json", cwd=clones, status=2)
         assert cluster.scheduler.n_tasks >= 3
     assert done.stdout == run(clones, "--no-cache", "--format", "json", status=2).stdout
+
+
+@pytest.mark.parametrize("option", [{"diff": "HEAD"}, {"tracker": "https://example.org/org/app"}])
+def test_an_option_that_is_about_one_repository_is_refused(clones, option):
+    with pytest.raises(DefectscanError, match=f"--{next(iter(option))}"):
+        scan([clones / "plain", clones / "terse"], **option)
+
+
+def test_no_output_follows_a_link_that_came_with_a_repository(clones, tmp_path):
+    (clones / "plain/report.html").symlink_to(tmp_path / "victim")
+    assert "symbolic link" in run(clones, "--output", clones / "plain/report.html", status=2).stderr
+    assert not (tmp_path / "victim").exists()
