@@ -16,7 +16,7 @@ from defectscan.cli.destinations import Destination
     metavar="A..B",
     help="The changes after A, up to B or HEAD. By default, those since the last tag.",
 )
-@options.output("text", "json", "csv", "markdown")
+@options.output("text", "json", "csv", "markdown", "html")
 @options.top
 @options.prior
 @options.history

@@ -22,6 +22,7 @@ from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.measurement import start_measuring
 from defectscan.pipeline.risk import assess
 from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.site import web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.commits import CommitsReport, RankedCommit
 from defectscan.records.dates import YEAR, iso_date
@@ -33,7 +34,6 @@ from defectscan.reports import basis
 from defectscan.reports.wording import SHORT_COMMIT
 from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
-from defectscan.trackers.remotes import web_url
 
 
 def rank_commits(
@@ -64,11 +64,10 @@ def rank_commits(
     model_at = cache(lambda time: model_as_of(target, table, time, prior))
     models = [model_at(change.checkpoint) for change in changes]
     rows = sorted(_rows(target, runtime, history, changes, models), key=lambda row: -row.risk)
-    remote = repository.remote()
     return CommitsReport(
         project=target.name,
         revision=head,
-        web_url=web_url(remote) if remote else None,
+        web_url=web_url(target),
         range=f"{start}..{end or 'HEAD'}" if start else end or "HEAD",
         model=_summary(models[-1] if models else model_at(table.now)),
         total_commits=len(rows),

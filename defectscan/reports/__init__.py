@@ -67,6 +67,7 @@ _RENDERERS: dict[type, dict[str, str]] = {
         "json": "json:render",
         "csv": "csv:render_commits",
         "markdown": "markdown.commits:render",
+        "html": "html.commits:render",
     },
     Explanation: {"text": "text.explanation:render", "json": "json:render"},
     Backtest: {

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from defectscan.records.commits import CommitsReport
+from defectscan.records.components import ScannedRepository
 from defectscan.records.report import Report
 from defectscan.records.unfixed import UnfixedReport
 
@@ -44,9 +45,7 @@ class Links:
             self.home = quote(f"{address.scheme}://{host}{address.path}", safe=":/%").rstrip("/")
         self._layout = next((_LAYOUTS[word] for word in _LAYOUTS if word in host.lower()), _GITHUB)
         self._revision = site.revision
-        self._hosts_issues = (
-            not isinstance(site, UnfixedReport | CommitsReport) and site.hosts_issues
-        )
+        self._hosts_issues = isinstance(site, Report | ScannedRepository) and site.hosts_issues
         self.uncommitted = frozenset(() if isinstance(site, CommitsReport) else site.uncommitted)
         self.line_anchor = self._layout.line
 

@@ -1,6 +1,7 @@
 import pytest
 
 from defectscan.records.backtest import FolderForecast, FolderResult
+from defectscan.records.change_backtest import ChangeBacktest, ChangeRuleResult, LimitResult
 from tests.reports import samples
 from tests.reports.html.projects import PHONE
 
@@ -20,6 +21,20 @@ def test_each_verdict_and_the_folders_forecast_are_shown(visit):
     page = visit(samples.backtest(verdicts=("Where? Better.", "Which? Level."), folders=folders))
     assert page.texts(".verdict") == ["Where? Better.", "Which? Level."]
     assert page.texts(".rules td")[-4:] == ["252", "261", "39%", "11%"]
+
+
+def test_each_limit_shows_what_it_would_have_stopped_and_caught(visit):
+    changes = ChangeBacktest(
+        since="2023-01-01",
+        until="2025-01-01",
+        changes=900,
+        bug_introducing=90,
+        rules=(ChangeRuleResult("defectscan", 0.81, 0.6),),
+        limits=(LimitResult(0.3, 0.05, 0.25, 0.5),),
+        calibration=(),
+    )
+    page = visit(samples.backtest(changes=changes))
+    assert {"defectscan0.8160%", "0.35.0%25%50%"} <= set(page.texts("tr"))
 
 
 def test_it_fits_a_phone_and_users_text_is_never_markup(visit):
