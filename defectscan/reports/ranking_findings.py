@@ -17,6 +17,8 @@ def findings(
 ) -> list[Finding]:
     """Modules come last, since a site may drop the last of many findings."""
     modules, rule = listed(report, view, of_scan=of_scan, of_change=of_change), module_rule(view)
+    # Sites hide a finding that the base's report has too, so a change's differs from a scan's.
+    base = [report.diff] if report.diff else []
     ranked = [
         Finding(
             rule=rule,
@@ -24,7 +26,7 @@ def findings(
             line=wording.line_of(module),
             severity=_severity(module, report),
             message=_message(module, report, view),
-            fingerprint=fingerprint(rule.id, _path(module, report), *_identity(module)),
+            fingerprint=fingerprint(rule.id, *base, _path(module, report), *_identity(module)),
             properties={"rank": module.rank, "score": module.score, "density": module.density},
             function=module if isinstance(module, RankedFunction) else None,
             score=module.score,

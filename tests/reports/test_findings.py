@@ -139,6 +139,13 @@ def test_overloads_and_namesakes_differ(identities):
     assert len(set(identities(*(samples.function(**fields) for fields in differences)))) == 4
 
 
+def test_a_change_to_a_function_that_its_base_lists_is_a_new_finding():
+    function = samples.function(change=Movement("modified", 9))
+    of_change = {item["fingerprint"] for item in gitlab(samples.change([function], skipped=()))}
+    assert of_change
+    assert of_change.isdisjoint(gitlab_identities(function))
+
+
 def test_a_scan_gives_its_top_findings_and_a_change_all_of_them():
     scan = samples.report(many(300), skipped=())
     change = samples.change(many(300, change=Movement("added", 1)), skipped=())

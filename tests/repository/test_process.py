@@ -34,6 +34,7 @@ def wrap_git(tmp_path, monkeypatch):
 @pytest.mark.parametrize("options", [{}, {"diff": "HEAD~"}, {"rev": "HEAD"}], ids=str)
 def test_a_scan_fails_whichever_of_its_gits_is_killed(project, wrap_git, tmp_path, options):
     calls = tmp_path / "calls"
+    scan(project.path)  # GitPython runs git as it is first imported, which must not be counted
     wrap_git(f'echo >> "{calls}"')
     scan(project.path / "src", cache=False, jobs=1, **options)
     total = calls.stat().st_size
