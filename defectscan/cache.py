@@ -77,6 +77,10 @@ class Cache:
         """The same store, for entries that hold for as long as their own format does."""
         return Cache(self.file, f"format {format}", self._spared)
 
+    def given(self, condition: object) -> "Cache":
+        """The same store, for entries that hold only under this condition."""
+        return Cache(self.file, digest(program_version(), condition), self._spared)
+
     def get(self, kind: str, key: str, shape: type[Value]) -> Value | None:
         return self.get_many(kind, [key], shape).get(key)
 

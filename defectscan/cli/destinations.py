@@ -10,6 +10,7 @@ from defectscan.config import SETTINGS_FILES
 from defectscan.languages import language_of
 from defectscan.records.settings import Settings
 from defectscan.repository.checkout import is_git_folder
+from defectscan.snapshot.scripts import has_shebang
 
 if TYPE_CHECKING:
     from defectscan.pipeline.target import Target
@@ -66,7 +67,8 @@ def protect(output: Path, inputs: Iterable[Path]) -> None:
     # A report may lie at the top of a bare repository, where none of git's files has such a name.
     if file.name == ".git" or any(map(is_git_folder, file.parents[is_report:])):
         raise click.UsageError(f"--output {output} is among git's own files. Name another file.")
-    is_protected = language_of(file.name) or file.name.startswith(".git") or file.name in _RULES
+    is_source = language_of(file.name) or has_shebang(file)
+    is_protected = is_source or file.name.startswith(".git") or file.name in _RULES
     if file.is_file() and (is_protected or any(i.exists() and file.samefile(i) for i in inputs)):
         raise click.UsageError(f"--output would overwrite {output}. Name another file.")
 

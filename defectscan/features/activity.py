@@ -1,6 +1,7 @@
 """What commits did to one snapshot's modules, up to that snapshot."""
 
 from functools import cached_property
+from itertools import islice, zip_longest
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from defectscan.records.history import active_time
 # A module and a month, or an author, are packed into one number. No history has this many.
 _MONTHS_APART = 2**16
 _AUTHORS_APART = 2**32
+_MOST_COAUTHORS = 10  # a squash of a long branch can name hundreds, who did not all touch each file
 
 
 class Commits:
@@ -31,6 +33,9 @@ class Commits:
             )
         self.fix = column(commits, "fix") > 0
         self.author = column(commits, "author").astype(np.int64) + 1  # bots become 0
+        # A column for each commit's first co-author, one for its second, and so on.
+        ranks = zip_longest(*(commit.coauthors for commit in commits), fillvalue=-1)
+        self.coauthors = [np.array(people) + 1 for people in islice(ranks, _MOST_COAUTHORS)]
         self.recent = self.age <= years
         self.count = int(self.recent.sum()) - any(last.id == UNCOMMITTED for last in commits[-1:])
         self.span = float(self.age[self.recent].max(initial=0))
@@ -64,7 +69,6 @@ class Activity:
         self.change = ~self.events.born
         self.fix = commits.fix[commit] & self.change
         self.other_change = self.change & ~self.fix
-        self.author = commits.author[commit]
         # A commit that touches many modules says little about each.
         self.breadth = breadth[commit]
         self.focus = self.breadth**-0.5
@@ -91,8 +95,12 @@ class Activity:
         return np.where(years < 0, np.inf, years)
 
     def authors(self, chosen: Flags | bool = True) -> Floats:
-        pairs = self.events.module * _AUTHORS_APART + self.author
-        return sums(distinct(pairs[(self.author > 0) & chosen]) // _AUTHORS_APART, None, self.count)
+        """How many people made the chosen events, co-authors included."""
+        pairs = []
+        for people in (self.commits.author, *self.commits.coauthors):
+            person = people[self.events.commit]
+            pairs.append((self.events.module * _AUTHORS_APART + person)[(person > 0) & chosen])
+        return sums(distinct(np.concatenate(pairs)) // _AUTHORS_APART, None, self.count)
 
     def busy_months(self, chosen: Flags, half_life: float) -> Floats:
         """Decayed like `decayed`, but all of a month's chosen events count as one."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from defectscan.errors import UnreadableSourceError
+from defectscan.history.extraction import follow_bodies
 from defectscan.history.hunks import FileEdit, replacements, summarise
 from defectscan.history.revisions import Revision, undo
 from defectscan.history.spans import FunctionSpans, Successors, carry_back, match
@@ -15,7 +16,7 @@ from defectscan.languages.interface import Language
 from defectscan.records.history import FileChange, FileSides, Patch, Touch
 from defectscan.records.source import Hunk, Source, Span
 from defectscan.records.tree import Snapshot
-from defectscan.repository.checkout import Repository
+from defectscan.repository.checkout import MISSING, Repository
 
 FindSpans = Callable[[Language, bytes], Sequence[Span]]
 ReadBlob = Callable[[str], bytes]  # raises UnreadableSourceError
@@ -41,7 +42,7 @@ class Attributed(Struct, frozen=True, gc=False, array_like=True):
     """The changes made by one path's edits, newest first."""
 
     changes: list[FileChange]
-    whole: bool  # no revision that was needed was unreadable
+    whole: bool  # the clone has every revision that was needed
 
 
 def attribute_chains(
@@ -74,8 +75,11 @@ def attribute_patches(
     changes = []
     for patch in patches:
         old, new = _spans_in(before, patch.old_path), _spans_in(after, patch.new_path)
-        hunks = _hunks_of(patch, read_blob)
-        changes.append(describe(patch, hunks, old, new, match(old, new, hunks)))
+        hunks, revisions = _read_patch(patch, read_blob)
+        successors = match(old, new, hunks)
+        if revisions:
+            successors = follow_bodies(old, new, successors, *revisions)
+        changes.append(describe(patch, hunks, old, new, successors))
     return changes
 
 
@@ -83,14 +87,18 @@ def _spans_in(sources: Mapping[str, Source], path: str | None) -> FunctionSpans:
     return FunctionSpans.of(sources[path].functions) if path and path in sources else NO_FUNCTIONS
 
 
-def _hunks_of(patch: Patch, read_blob: ReadBlob) -> list[Hunk]:
+def _read_patch(
+    patch: Patch, read_blob: ReadBlob
+) -> tuple[list[Hunk], tuple[Revision, Revision] | None]:
+    """Its hunks, and the old and new revisions if there are both."""
     edit = summarise(patch)
     if edit.is_modification:
         with suppress(UnreadableSourceError):
-            old = read_blob(patch.old_blob)
-            new = Revision.of(known_language(patch.path), old, replacements(patch))
-            return undo(new, edit.reversal)[1]
-    return edit.unread_hunks
+            content = read_blob(patch.old_blob)
+            new = Revision.of(known_language(patch.path), content, replacements(patch))
+            old, hunks = undo(new, edit.reversal)
+            return hunks, (old, new)
+    return edit.unread_hunks, None
 
 
 class _FileHistory:
@@ -109,32 +117,40 @@ class _FileHistory:
         self.whole = True
 
     def attribute(self, edit: FileEdit) -> FileChange:
-        carried = None
-        if edit.is_modification and (revision := self._revision(edit.new_blob)):
-            self._revisions[edit.old_blob], hunks = undo(revision, edit.reversal)
-        else:
-            hunks = edit.unread_hunks
+        after = self._revision(edit.new_blob) if edit.is_modification else None
+        before, hunks = undo(after, edit.reversal) if after else (None, edit.unread_hunks)
+        if before:
+            self._revisions[edit.old_blob] = before
         new = self._spans_of(edit.new_path, edit.new_blob) if hunks else None
-        if new and edit.is_modification and edit.old_blob not in self._spans:
-            carried = carry_back(new, hunks)
-        if new and carried:
-            old, successors = carried
-            self._spans[edit.old_blob] = old
-            return describe(edit, hunks, old, new, successors)
-        if new and (parsed := self._spans_of(edit.old_path, edit.old_blob)):
-            return describe(edit, hunks, parsed, new, match(parsed, new, hunks))
-        return describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ())
+        paired = new and self._old_spans(edit, new, hunks)
+        if not (new and paired):
+            return describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ())
+        old, successors = paired
+        if before and after and old.keys is not new.keys:
+            successors = follow_bodies(old, new, successors, before, after)
+        return describe(edit, hunks, old, new, successors)
 
     def forget(self, blob: str) -> None:
         self._revisions.pop(blob, None)
         self._spans.pop(blob, None)
 
+    def _old_spans(
+        self, edit: FileEdit, new: FunctionSpans, hunks: list[Hunk]
+    ) -> tuple[FunctionSpans, Successors] | None:
+        is_unknown = edit.is_modification and edit.old_blob not in self._spans
+        if is_unknown and (carried := carry_back(new, hunks)):
+            self._spans[edit.old_blob] = carried[0]
+            return carried
+        old = self._spans_of(edit.old_path, edit.old_blob)
+        return (old, match(old, new, hunks)) if old else None
+
     def _revision(self, blob: str) -> Revision | None:
         if blob not in self._revisions:
             try:
                 self._revisions[blob] = Revision.of(self._language, self._read_blob(blob))
-            except UnreadableSourceError:
-                self._revisions[blob], self.whole = None, False
+            except UnreadableSourceError as error:
+                self._revisions[blob] = None
+                self.whole &= str(error) != MISSING
         return self._revisions[blob]
 
     def _spans_of(self, path: str | None, blob: str) -> FunctionSpans | None:

@@ -28,8 +28,8 @@ class FileEdit(FileSides, frozen=True):
 
     @property
     def is_modification(self) -> bool:
-        """Whether the file exists on both sides, with different contents."""
-        return bool(self.old_path and self.new_path and self.old_blob)
+        """Whether the file exists on both sides, and the patch has hunks."""
+        return bool(self.old_path and self.new_path) and self.packed != _NO_HUNKS
 
     @property
     def reversal(self) -> list[Replacement]:
@@ -48,13 +48,14 @@ class FileEdit(FileSides, frozen=True):
 
 
 _unpack = msgspec.msgpack.Decoder(list[Replacement]).decode
+_NO_HUNKS = msgspec.msgpack.encode([])
 _RANGES = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@[^\n]*")
 _NO_NEWLINE = b"\n\\ No newline at end of file"
 
 
 def summarise(patch: Patch) -> FileEdit:
     whole_file = not (patch.old_path and patch.new_path)
-    reversal, fingerprint = [], 0
+    reversal, fingerprint = [], 0 if patch.text else zlib.crc32(patch.new_blob.encode())
     for (old_start, old_end), new_range, removed, added in _hunks(patch):
         text = b"" if whole_file else _unmarked(removed, b"\n-")
         reversal.append(Replacement(*new_range, text, old_end - old_start))

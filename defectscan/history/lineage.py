@@ -23,6 +23,8 @@ from defectscan.records.labels import Verdict
 from defectscan.records.source import Source
 
 _BOT = re.compile(r"\[bot\]|\bbot\b|dependabot|renovate", re.IGNORECASE)
+# Coding assistants sign as co-authors, some under names that people have too.
+_ASSISTANT = re.compile(r"[<+](?:copilot|cursoragent)@|<noreply@anthropic\.com>", re.IGNORECASE)
 _OWN_NAME = re.compile(r"(?:.*(?:\.|::))?(.*)")
 _LONGEST_SUBJECT = 200
 _NO_PERSON = -1
@@ -194,19 +196,24 @@ class _LineageBuilder:
         return self.function_id(file, key)
 
     def logged(self, commit: Commit, verdict: Verdict | None) -> LoggedCommit:
-        if commit.author not in self.authors:
-            name = commit.author.partition(" <")[0].casefold()
-            number = (
-                _NO_PERSON
-                if _BOT.search(name)
-                else self.authors.setdefault(name, len(self.authors))
-            )
-            self.authors[commit.author] = number
-        author = self.authors[commit.author]
+        author = self._person(commit.author)
+        coauthors = tuple(sorted(set(map(self._person, commit.coauthors)) - {author, _NO_PERSON}))
         if not verdict or not verdict.fix:
-            return LoggedCommit(commit.id, commit.time, author, fix=False)
+            return LoggedCommit(commit.id, commit.time, author, False, coauthors)
         subject = commit.subject[:_LONGEST_SUBJECT]
-        return LoggedCommit(commit.id, commit.time, author, True, subject, verdict.issues)
+        return LoggedCommit(
+            commit.id, commit.time, author, True, coauthors, subject, verdict.issues
+        )
+
+    def _person(self, identity: str) -> int:
+        """One number for each name, whatever the address."""
+        if identity not in self.authors:
+            name = identity.partition(" <")[0].casefold()
+            is_bot = _BOT.search(name) or _ASSISTANT.search(identity)
+            self.authors[identity] = (
+                _NO_PERSON if is_bot else self.authors.setdefault(name, len(self.authors))
+            )
+        return self.authors[identity]
 
 
 def _moves(

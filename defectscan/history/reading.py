@@ -1,16 +1,18 @@
 """Reads commits and their edits from git or from the cache, and attributes the edits."""
 
-from collections import defaultdict
+import re
 from collections.abc import Callable, Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from defectscan.cache import Cache, digest
-from defectscan.history.attribution import Attributed, Chain, FindSpans, attribute_chains
+from defectscan.cache import digest
+from defectscan.history.chains import Attributor
 from defectscan.history.commit_cache import CommitCache
+from defectscan.history.graph import CommitGraph
 from defectscan.history.hunks import FileEdit, summarise
+from defectscan.history.merges import landed_edits
 from defectscan.records.history import Commit, CommitNode, EditShape, FileChange, History, Patch
 from defectscan.records.labels import MessageVerdict
 from defectscan.records.tree import Snapshot
@@ -18,12 +20,11 @@ from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
 from defectscan.repository.mailmap import canonical_authors
 from defectscan.repository.process import GitFailedError
-from defectscan.workers import Workers
 
-_CHAINS_WORTH_A_WORKER = 6
 _KEPT_AT_EACH_END = (
     8000  # characters of a message: its subject is at one, its trailers at the other
 )
+_COAUTHOR = re.compile(r"(?im)^[ \t]*+co-authored-by:[ \t]*+([^<>\n]++<[^<>\n]*+>)")
 _NOBODY = "<>"
 _UNREAD = MessageVerdict(False, "changes no scanned file")
 
@@ -36,9 +37,9 @@ class LogEntry(Struct, frozen=True, gc=False, array_like=True):
     is_whole: bool
 
 
-class _StoredChain(Struct, frozen=True, gc=False, array_like=True):
-    steps: list[str]
-    changes: list[FileChange]
+class _MergeDiff(Struct, frozen=True, gc=False, array_like=True):
+    patches: list[Patch]
+    is_whole: bool
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,13 @@ class LogSource:
             entries.append(LogEntry(author, _clipped(message), by_message, edits, is_whole))
         return entries
 
+    def merges(self, nodes: Sequence[CommitNode]) -> list[_MergeDiff]:
+        try:
+            diffs = patches.of_merges(self.repository.git, nodes, self.pathspec_for(()))
+        except GitFailedError:
+            return [_MergeDiff([], is_whole=False)] * len(nodes)
+        return [_MergeDiff([p for p in diff if p.path in self.scope], True) for diff in diffs]
+
     def cuts_off(self, node: CommitNode) -> bool:
         """The oldest commits of a shallow clone only seem to add every file."""
         return self.repository.shallow and not node.parents
@@ -89,12 +97,9 @@ class LogSource:
 @dataclass(frozen=True)
 class HistoryReader:
     source: LogSource
-    find_spans: FindSpans
-    scope_key: str  # these two differ whenever the scope, or the extractor, does
-    extractor_key: str
-    cache: Cache
-    workers: Workers
-    progress: Callable[[str], None]
+    attributor: Attributor
+    scope_key: str  # differs whenever the scope does
+    commits: CommitCache
 
     def history(
         self,
@@ -104,68 +109,44 @@ class HistoryReader:
         mailmap: str,
         measured: Snapshot,
     ) -> History:
-        """`nodes` come parents first. The `ignored` commits move code, but count as no change.
-
-        What has been `measured` already is not parsed again.
-        """
-        changes = self._changes([entry.edits or [] for entry in entries], measured)
-        authors = canonical_authors((entry.author for entry in entries), mailmap)
-        commits = []
-        for index, (node, entry) in enumerate(zip(nodes, entries, strict=True)):
+        """`nodes` come parents first. The `ignored` commits move code, but count as no change."""
+        graph = CommitGraph(nodes)
+        branches = graph.merges()
+        made = [entry.edits or [] for entry in entries]
+        edits, discarded = landed_edits(made, branches, self._merge_diffs(nodes, branches))
+        changes = self.attributor.changes(edits, measured)
+        people = [[entry.author, *_coauthors(entry.message)] for entry in entries]
+        canonical = canonical_authors(chain.from_iterable(people), mailmap)
+        commits: list[Commit] = []
+        last_with_patch: dict[str, int] = {}
+        for at, (node, entry) in enumerate(zip(nodes, entries, strict=True)):
             if node.id in ignored:
-                changes[index] = tuple(map(_without_effect, changes[index]))
-            commits.append(_commit(node, entry, authors[entry.author], changes[index]))
+                changes[at] = tuple(map(_without_effect, changes[at]))
+            authors = [canonical[person] for person in people[at]]
+            commit = _commit(node, entry, authors, edits[at], changes[at])
+            earlier = last_with_patch.get(commit.patch_id)
+            if at in discarded:
+                commit = structs.replace(commit, discarded_by=nodes[discarded[at]].id)
+            # The same edits on top of the earlier commit follow a revert, and are a real change.
+            elif earlier is not None and not graph.is_ancestor(earlier, at):
+                commit, changes[at] = structs.replace(commit, repeats=nodes[earlier].id), ()
+            elif commit.patch_id:
+                last_with_patch[commit.patch_id] = at
+            commits.append(commit)
         unreadable = sum(entry.edits is None for entry in entries)
         return History(tuple(commits), tuple(changes), unreadable)
 
     def entries(self, nodes: Sequence[CommitNode]) -> Iterator[LogEntry]:
         """Workers begin at once, so the caller may do other things before it reads the results."""
-        commits = CommitCache(self.cache, self.workers, self.progress)
-        return commits.read(f"commit {self.scope_key}", nodes, self.source.entries, LogEntry)
+        return self.commits.read(f"commit {self.scope_key}", nodes, self.source.entries, LogEntry)
 
-    def _changes(
-        self, edits: list[list[FileEdit]], measured: Snapshot
-    ) -> list[tuple[FileChange, ...]]:
-        chains: dict[str, list[FileEdit]] = defaultdict(list)
-        for of_commit in reversed(edits):
-            for edit in reversed(of_commit):
-                chains[edit.path].append(edit)
-        oldest_first = {
-            path: reversed(changes) for path, changes in self._attributed(chains, measured)
-        }
-        return [tuple(next(oldest_first[edit.path]) for edit in of_commit) for of_commit in edits]
-
-    def _attributed(
-        self, chains: dict[str, list[FileEdit]], measured: Snapshot
-    ) -> Iterator[tuple[str, list[FileChange]]]:
-        kind = f"chain {self.extractor_key}"
-        steps = {path: [_step(edit) for edit in chain] for path, chain in chains.items()}
-        keys = {path: digest(path, steps[path][0]) for path in chains}
-        stored = self.cache.get_many(kind, keys.values(), _StoredChain)
-        missing = []
-        for path, wanted in steps.items():
-            # The window's start moves on with each commit, which only shortens a chain.
-            if (found := stored.get(keys[path])) and found.steps[: len(wanted)] == wanted:
-                yield path, found.changes[: len(wanted)]
-            else:
-                missing.append(path)
-
-        work = partial(attribute_chains, self.source.repository, self.find_spans)
-        wanted_chains = [Chain.of(chains[path], measured) for path in missing]
-        results = self.workers.map(work, wanted_chains, Attributed, _CHAINS_WORTH_A_WORKER)
-        fresh = {}
-        for count, (path, result) in enumerate(zip(missing, results, strict=True)):
-            if result.whole:
-                fresh[keys[path]] = _StoredChain(steps[path], result.changes)
-            if count % 20 == 0:
-                self.progress(f"Following functions through file {count:,} of {len(missing):,}")
-            yield path, result.changes
-        self.cache.put_many(kind, fresh)
-
-
-def _step(edit: FileEdit) -> str:
-    moved_from = edit.old_path if edit.old_path != edit.new_path else ""
-    return f"{edit.old_blob[:16]}{edit.new_blob[:16]}{moved_from}"
+    def _merge_diffs(
+        self, nodes: Sequence[CommitNode], merges: Collection[int]
+    ) -> dict[int, list[Patch]]:
+        """By position, for those of the merges whose objects the clone has."""
+        chosen = [nodes[at] for at in merges]
+        diffs = self.commits.read(f"merge {self.scope_key}", chosen, self.source.merges, _MergeDiff)
+        return {at: diff.patches for at, diff in zip(merges, diffs, strict=True) if diff.is_whole}
 
 
 def _clipped(message: str) -> str:
@@ -180,19 +161,28 @@ def _without_effect(change: FileChange) -> FileChange:
     )
 
 
+def _coauthors(message: str) -> list[str]:
+    return _COAUTHOR.findall(message) if "-authored-by" in message.lower() else []
+
+
 def _commit(
-    node: CommitNode, entry: LogEntry, author: str, changes: tuple[FileChange, ...]
+    node: CommitNode,
+    entry: LogEntry,
+    authors: list[str],
+    edits: list[FileEdit],
+    changes: tuple[FileChange, ...],
 ) -> Commit:
-    basics = node.id, node.parents, node.time, author, entry.message, entry.by_message
+    basics = node.id, node.parents, node.time, authors[0], entry.message, entry.by_message
     if not entry.edits:
         return Commit(*basics)
     return Commit(
         *basics,
-        files=len(changes),
+        files=len(entry.edits),
         changes_code=any(change.lines for change in changes),
         functions=sum(len(change.touches) for change in changes),
         patch_id=digest(
-            [(edit.path, edit.fingerprint) for edit in entry.edits],
+            [(edit.path, edit.fingerprint) for edit in edits],
             [touch.key for change in changes for touch in change.touches],
         ),
+        coauthors=tuple(authors[1:]),
     )

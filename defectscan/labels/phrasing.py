@@ -8,6 +8,7 @@ from typing import NamedTuple
 from defectscan.labels import wording
 from defectscan.labels.markers import MarkedSubject, split_markers
 from defectscan.labels.wording import BREAK, Words
+from defectscan.records.history import split_message
 
 # Only the start of a long message is read, and its end, where the trailers are.
 _SUBJECT_CHARACTERS = 300
@@ -49,7 +50,7 @@ class Message(NamedTuple):
 
 
 def parse_message(message: str) -> Message:
-    subject, _, body = message.lstrip().partition("\n")
+    subject, body = split_message(message)
     if len(body) > _BODY_CHARACTERS + _TRAILER_CHARACTERS:
         body = f"{body[:_BODY_CHARACTERS]} {body[-_TRAILER_CHARACTERS:]}"
     if pull := _PULL_REQUEST.match(subject):

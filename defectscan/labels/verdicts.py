@@ -103,6 +103,10 @@ def _by_message(commit: Commit, links: IssueLinks) -> Verdict:
 
 def _objection(commit: Commit, first_with_patch: dict[str, str]) -> str | None:
     """Why the diff cannot be a fix, whatever is said of it."""
+    if commit.discarded_by:
+        return f"the merge {commit.discarded_by[:10]} took none of its changes"
+    if commit.repeats:
+        return f"it repeats the change in {commit.repeats[:10]}"
     if not commit.changes_code:
         return "it changes only comments or layout"
     if commit.files > MOST_FILES:

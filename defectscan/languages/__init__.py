@@ -5,6 +5,7 @@ lizard and radon are slow to load.
 """
 
 import sys
+from codecs import BOM_UTF8
 
 from defectscan.languages.c import CPP, C
 from defectscan.languages.interface import Language
@@ -14,20 +15,31 @@ from defectscan.records.source import ExtractorName, Source, Span
 
 LANGUAGES: tuple[Language, ...] = (C, CPP, PYTHON)
 
+SHEBANG_BYTES = 256  # as many as Linux reads
+
+# A script's path does not tell its language, so only one language can have scripts.
+[_OF_SCRIPTS] = (language for language in LANGUAGES if language.shebang)
 _BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 
 
 def language_of(path: str) -> Language | None:
     """The language that a file's name implies. Case matters only where it tells two apart."""
-    suffix = path[path.rfind(".") :]
-    return _BY_SUFFIX.get(suffix) or _BY_SUFFIX.get(suffix.lower())
+    start = path.rfind(".")
+    suffix, double = path[start:], path[path.rfind(".", 0, start) :]
+    return (
+        _BY_SUFFIX.get(suffix) or _BY_SUFFIX.get(suffix.lower()) or _BY_SUFFIX.get(double.lower())
+    )
+
+
+def is_script(content: bytes) -> bool:
+    """Whether a file's first line names an interpreter of a language that is read."""
+    start = content[:SHEBANG_BYTES].removeprefix(BOM_UTF8)
+    return any(language.shebang and language.shebang.match(start) for language in LANGUAGES)
 
 
 def known_language(path: str) -> Language:
-    """The language of a file that is already known to be source."""
-    language = language_of(path)
-    assert language is not None
-    return language
+    """The language of a file that is already known to be source, by its suffix or its shebang."""
+    return language_of(path) or _OF_SCRIPTS
 
 
 def identity(extractor: ExtractorName) -> str:

@@ -42,6 +42,7 @@ class Language(Lexer):
     name: str
     suffixes: tuple[str, ...]
     definitions_run = False  # loading a file runs the first line of each of its functions
+    shebang: re.Pattern[bytes] | None = None  # how its scripts start, which may have no suffix
     conventions: Conventions
     # The tokens whose kind their first byte does not tell. Any other mark is Kind.OTHER.
     vocabulary: dict[bytes, Kind]

@@ -4,6 +4,8 @@ Masked text is called `code`. It is as long as the text, so an offset means the 
 Comments and inactive text become two kinds of white space that normalised text never holds.
 """
 
+import re
+
 COMMENT = b"\v"
 INACTIVE = b"\f"  # directives, and the arms of an #if that are not read
 LITERAL_START = b'"'
@@ -24,6 +26,10 @@ def _table(mask: bytes, kept: bytes) -> bytes:
 # Tables for `bytes.translate`.
 AS_COMMENT = _table(COMMENT, kept=b" \t\n")
 AS_INACTIVE = _table(INACTIVE, kept=b" \t\n" + COMMENT)
+# A word's bytes become `w`, a mark or a line feed `.`, and all that is masked or blank a space.
+AS_SHAPE = re.sub(
+    rb"[^w ]", b".", re.sub(rb"[ \t\v\f\x01]", b" ", re.sub(WORD_BYTE, b"w", bytes(range(256))))
+)
 
 
 def literal(length: int) -> bytes:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from defectscan.errors import UnreadableSourceError
+from defectscan.languages import masks
 from defectscan.languages.text import line_at
 
 if TYPE_CHECKING:  # these need numpy
@@ -13,6 +14,9 @@ if TYPE_CHECKING:  # these need numpy
 
 # Each function repeats the names around it, so unbounded nesting would cost quadratic memory.
 MAX_SCOPE_NAME = 1000
+# These keep any file's measuring within 600 MB.
+MAX_FUNCTIONS = 100_000
+MAX_TOKENS_AND_LINES = 7_000_000
 
 
 class Definition(Struct, gc=False):
@@ -60,6 +64,11 @@ class ParsedFile(ABC):
         self.doubts = Doubts(text)
         self.definitions: list[Definition] = []
 
+    def add(self, definition: Definition) -> None:
+        if len(self.definitions) == MAX_FUNCTIONS:
+            raise UnreadableSourceError(f"more than the limit of {MAX_FUNCTIONS:,} functions")
+        self.definitions.append(definition)
+
     def counted_code(self) -> bytes:
         """The code whose lines and tokens are counted."""
         return self.code
@@ -67,6 +76,17 @@ class ParsedFile(ABC):
     @abstractmethod
     def flow(self, tokens: "Tokens", owners: "Indexes", bodies: "Indexes") -> Flow:
         """`owners` numbers each token's function, and `bodies` is where each one's body starts."""
+
+
+def within_limit(code: bytes) -> bytes:
+    """Masked code, unless it has too many words, marks and lines."""
+    if len(code) > MAX_TOKENS_AND_LINES:
+        shapes = code.translate(masks.AS_SHAPE)
+        if shapes.count(b".") + shapes.count(b" w") + shapes.count(b".w") > MAX_TOKENS_AND_LINES:
+            raise UnreadableSourceError(
+                f"more than the limit of {MAX_TOKENS_AND_LINES:,} tokens and lines"
+            )
+    return code
 
 
 def scope_prefix(qualified_name: str, separator: str) -> str:

@@ -13,7 +13,7 @@ from defectscan.pipeline.history import list_commits, scope_key
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import DAY, iso_date
-from defectscan.records.history import Commit, CommitNode, Timeline, subject_in
+from defectscan.records.history import Commit, CommitNode, Timeline, split_message
 from defectscan.records.report import Cause
 from defectscan.references import find_references
 from defectscan.repository import log
@@ -56,7 +56,7 @@ def find_causes(
             Cause(
                 commit=id,
                 date=iso_date(times[id]),
-                subject=subject_in(texts[id][1]),
+                subject=split_message(texts[id][1])[0],
                 lived_days=max(timeline.commits[position].time - times[id], 0) // DAY,
                 source="message" if each.by_message else "lines",
             )

@@ -17,7 +17,7 @@ from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
 from defectscan.snapshot.markers import sign_in
-from defectscan.snapshot.scope import ANY_SOURCE, Scope
+from defectscan.snapshot.scope import ANY_SOURCE, Scope, script_names
 
 _PATHSPEC = (*ANY_SOURCE, *(f"*{name}" for name in (*GIT_FILES, *SETTINGS_FILES)))
 
@@ -76,10 +76,11 @@ def patches_to(
     repository: Repository, base: str | None, tree: Tree, commit: str | None, staged: bool
 ) -> tuple[Patch, ...]:
     """From a commit, or from nothing, to a tree: that of `commit`, of the index, or on disk."""
+    pathspec = (*_PATHSPEC, *(f"*{name}" for name in script_names(tree)))
     if base and commit:
-        found = patches.between_commits(repository.git, base, commit, _PATHSPEC)
+        found = patches.between_commits(repository.git, base, commit, pathspec)
     else:
-        found = patches.uncommitted(repository.git, base, _PATHSPEC, staged=staged)
+        found = patches.uncommitted(repository.git, base, pathspec, staged=staged)
     return tuple(with_untracked(repository, found, tree) if tree.untracked else found)
 
 

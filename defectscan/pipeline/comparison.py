@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from defectscan.history.attribution import attribute_patches
-from defectscan.languages import language_of
 from defectscan.pipeline.measurement import start_measuring
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
@@ -27,7 +26,7 @@ def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) 
     edited = tuple(
         TreeFile(patch.old_path, patch.old_blob, kept=patch.new_path in code.sources)
         for patch in patches
-        if patch.old_path and patch.text and language_of(patch.old_path)
+        if patch.old_path and patch.text and target.scope.is_source(patch.old_path)
     )
     replaced = start_measuring(target, runtime, Tree(edited)).result().sources | {
         patch.old_path: code.sources[patch.new_path]

@@ -6,6 +6,8 @@ from functools import partial
 
 from defectscan import languages
 from defectscan.cache import digest
+from defectscan.history.chains import Attributor
+from defectscan.history.commit_cache import CommitCache
 from defectscan.history.reading import HistoryReader, LogSource
 from defectscan.history.timeline import build_timeline
 from defectscan.labels.edits import shape_of
@@ -89,10 +91,14 @@ def _reader(target: Target, runtime: Runtime, repository: Repository) -> History
     extractor, scope = target.settings.extractor, target.scope
     return HistoryReader(
         source=LogSource(repository, scope, scope.pathspec, shape_of, read_message),
-        find_spans=partial(languages.function_spans, extractor),
+        attributor=Attributor(
+            repository=repository,
+            find_spans=partial(languages.function_spans, extractor),
+            extractor_key=languages.identity(extractor),
+            cache=runtime.cache,
+            workers=runtime.workers,
+            progress=runtime.progress,
+        ),
         scope_key=scope_key(target),
-        extractor_key=languages.identity(extractor),
-        cache=runtime.cache,
-        workers=runtime.workers,
-        progress=runtime.progress,
+        commits=CommitCache(runtime.cache, runtime.workers, runtime.progress),
     )

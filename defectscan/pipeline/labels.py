@@ -92,7 +92,7 @@ def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
     rows, overruled = [], 0
     for commit, changes in zip(mined.history.commits, mined.history.changes, strict=True):
         verdict = labels.verdicts.get(commit.id)
-        if verdict and any(target.covers(change.path) for change in changes):
+        if verdict and (not target.named or any(target.covers(change.path) for change in changes)):
             row = LabelledCommit(
                 commit=commit.id,
                 date=iso_date(commit.time),

@@ -12,7 +12,7 @@ from defectscan.snapshot.scope import Scope
 
 
 def measure_all(target: Target, runtime: Runtime) -> MetricsReport:
-    scope = Scope(exclude=target.settings.exclude, everything=True)
+    scope = Scope(exclude=target.settings.exclude, everything=True, scripts=target.scope.scripts)
     extract = partial(languages.extract, target.settings.extractor, for_ranking=False)
     runtime.progress("Measuring the code")
     # Hashing every file and storing its measures would cost much of what a cache could save.

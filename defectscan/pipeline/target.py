@@ -21,7 +21,8 @@ from defectscan.repository.process import GitMissingError
 from defectscan.snapshot import listing
 from defectscan.snapshot.committed import CommittedFiles
 from defectscan.snapshot.git_files import GitFiles, read_git_files
-from defectscan.snapshot.scope import Scope, glob_matcher
+from defectscan.snapshot.scope import Scope, glob_matcher, script_names
+from defectscan.snapshot.scripts import has_shebang
 
 
 @dataclass(frozen=True)
@@ -163,8 +164,12 @@ def locate(request: Request) -> Target:
     git_files = read_git_files(
         repository, change.base_git_files(tree) if change else tree.git_files
     )
-    scope = Scope(settings.include, settings.exclude, git_files.attributes)
+    scope = Scope(
+        settings.include, settings.exclude, git_files.attributes, scripts=script_names(tree)
+    )
     cache = Cache.of(root, request.alongside) if settings.cache else Cache()
+    if repository and repository.replacements:  # they change what git's ids stand for
+        cache = cache.given(repository.replacements)
     if repository and change and change.base:
         # The hook has no time to weigh the evidence at every commit.
         checkpoint = log.checkpoint_commit(repository.git, change.base) if request.staged else None
@@ -236,7 +241,11 @@ def _located(path: str | PathLike[str], *, must_exist: bool) -> Path:
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or "a loop of symbolic links"
         raise RepositoryError(f"cannot open {path}: {cause}. Check the path.") from error
-    if place.exists() and not place.is_dir() and not language_of(place.name):
+    if (
+        place.exists()
+        and not place.is_dir()
+        and not (language_of(place.name) or has_shebang(place))
+    ):
         raise RepositoryError(f"{path} is not a folder, nor a C, C++ or Python file.")
     return place
 

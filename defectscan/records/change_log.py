@@ -17,6 +17,7 @@ class LoggedCommit(Struct, frozen=True, gc=False, array_like=True):
     time: int
     author: int  # numbered from 0; -1 for a bot, or for nobody
     fix: bool
+    coauthors: tuple[int, ...] = ()
     subject: str = ""  # this and the rest are kept for fixes only
     issues: tuple[str, ...] = ()
 

@@ -1,11 +1,14 @@
 """What git's history says about commits and the functions that they touched."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
 from defectscan.records.labels import MessageVerdict
+
+_BLANK_LINE = re.compile(r"\n[ \t\r]*+\n")
 
 
 class Commit(Struct, frozen=True, gc=False, array_like=True):
@@ -23,10 +26,20 @@ class Commit(Struct, frozen=True, gc=False, array_like=True):
     functions: int = 0
     # Equal for commits that make the same edits, such as cherry-picks. Empty without edits.
     patch_id: str = ""
+    coauthors: tuple[str, ...] = ()
+    # With either of these commit ids, its edits count as no change.
+    repeats: str = ""  # made the same edits on another branch, and landed first
+    discarded_by: str = ""  # a merge that took none of its edits
 
     @property
     def subject(self) -> str:
-        return subject_in(self.message)
+        return split_message(self.message)[0]
+
+
+def split_message(message: str) -> tuple[str, str]:
+    """The subject and the body. As in git, the subject is the first paragraph, on one line."""
+    subject, *body = _BLANK_LINE.split(message.strip(), maxsplit=1)
+    return " ".join(line.strip() for line in subject.split("\n")), "".join(body)
 
 
 class CommitNode(Struct, frozen=True, gc=False):
@@ -134,10 +147,6 @@ class History(Struct, frozen=True):
 
     def part(self, start: int, end: int | None = None) -> "History":
         return History(self.commits[start:end], self.changes[start:end])
-
-
-def subject_in(message: str) -> str:
-    return message.lstrip().partition("\n")[0].rstrip()
 
 
 def name_in(key: str) -> str:

@@ -1,6 +1,7 @@
 """Finding a repository, naming its commits and listing its files."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ class Repository:
     bare: bool
     shallow: bool
     hash_name: str
+    replacements: tuple[str, ...]  # the objects that `git replace` puts in the place of others
 
     @property
     def root(self) -> Path:
@@ -39,16 +41,18 @@ class Repository:
     def around(cls, folder: Path) -> "Repository | None":
         """The repository that holds a folder, if any does."""
         questions = ("--is-inside-work-tree", "--is-shallow-repository", "--show-object-format")
+        places = ("--show-cdup", "--absolute-git-dir")
         try:
-            reply = Git(folder).run("rev-parse", *questions, "--show-cdup", "--absolute-git-dir")
+            reply = Git(folder).run("rev-parse", "--glob=refs/replace", *questions, *places)
         except GitFailedError as error:
             if error.complaint.startswith("fatal: not a git repository (or any"):
                 return None
             raise RepositoryError(f"git will not open {folder}:\n{error.complaint}") from error
-        inside, shallow, hash_name, rest = os.fsdecode(reply).removesuffix("\n").split("\n", 3)
+        replacements, answers = re.split(r"(?m)^(?=true$|false$)", os.fsdecode(reply), maxsplit=1)
+        inside, shallow, hash_name, rest = answers.removesuffix("\n").split("\n", 3)
         way_up, git_dir = rest.split("\n", 1) if inside == "true" else (".", rest)
         git = Git((folder / way_up).resolve(), _hooks_index(Path(git_dir)))
-        return cls(git, inside != "true", shallow == "true", hash_name)
+        return cls(git, inside != "true", shallow == "true", hash_name, tuple(replacements.split()))
 
     def head(self) -> str | None:
         """None until the first commit is made."""

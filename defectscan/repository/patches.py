@@ -17,18 +17,20 @@ from defectscan.repository.process import Git, GitFailedError
 
 Summary = TypeVar("Summary")
 
+_RENAMES = ("-M", "-l1000")
 # Every choice that a setting or an attribute could otherwise make.
 _DIFF_OPTIONS = (
     *("-r", "-p", "--inter-hunk-context=0", "--full-index", "--text", "--no-color"),
-    *("-M", "-l1000", "--diff-algorithm=myers", "--indent-heuristic", "--ignore-submodules"),
+    *(*_RENAMES, "--diff-algorithm=myers", "--indent-heuristic", "--ignore-submodules"),
     *("--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"),
 )
 # diff-tree echoes input that names no commit, and no line of a diff starts like this.
 _END_OF_COMMIT = b"!\n"
-_SECTION_START = re.compile(rb"\n(?=diff --git |!\n)")
+_SECTION_START = re.compile(rb"\n(?=diff --git |!$)", re.MULTILINE)
 _HEADER_FIELD = re.compile(rb"^(---|\+\+\+|rename from|rename to|index) (.*?)\t?$", re.MULTILINE)
 _LINK = re.compile(rb"^(?:index \S+|\w+ file mode) 120000$", re.MULTILINE)
 _READ_SIZE = 2**18
+_LARGEST_PATCH = 4 * 2**20  # in history; a larger one is an import or a generator's output
 _FAILURES_TO_GIVE_UP = 8
 
 
@@ -50,7 +52,7 @@ def summarise_commits(
             git.stream(*command, "--", *pathspec, stdin=requests) as output,
         ):
             summaries: list[Summary] = []
-            for section in _sections(output):
+            for section in _sections(output, _LARGEST_PATCH):
                 if section == _END_OF_COMMIT:
                     done.append(summaries)
                     failures_in_a_row *= not summaries
@@ -77,28 +79,38 @@ def with_first_parent(node: CommitNode) -> str:
 
 def paths_by_commit(git: Git, nodes: Sequence[CommitNode]) -> dict[str, list[str]]:
     """Every path that each commit changes against its first parent."""
-    rows = _raw_rows(git, list(map(with_first_parent, nodes)))
-    return {commit: [path for _, path in of_commit] for commit, of_commit in rows.items()}
+    diffs = _raw_diffs(git, list(map(with_first_parent, nodes)))
+    return {commit: [patch.path for patch in diff] for commit, diff in diffs.items()}
+
+
+def of_merges(git: Git, merges: Sequence[CommitNode], pathspec: Sequence[str]) -> list[list[Patch]]:
+    """Each merge against its first parent, with renames found but without hunks."""
+    diffs = _raw_diffs(git, list(map(with_first_parent, merges)), *_RENAMES, "--", *pathspec)
+    return [diffs[merge.id] for merge in merges]
 
 
 def blobs_made_by(git: Git, merges: Sequence[str]) -> dict[str, set[str]]:
     """For each merge, the blobs of the files that it leaves different from every parent's."""
-    rows = _raw_rows(git, merges, "-c")
-    return {commit: {blob for blob, _ in of_commit} for commit, of_commit in rows.items()}
+    diffs = _raw_diffs(git, merges, "-c")
+    return {commit: {patch.new_blob for patch in diff} for commit, diff in diffs.items()}
 
 
-def _raw_rows(git: Git, commits: Sequence[str], *options: str) -> dict[str, list[tuple[str, str]]]:
-    """The new blob and the path of each changed file."""
+def _raw_diffs(git: Git, commits: Sequence[str], *options: str) -> dict[str, list[Patch]]:
+    """The paths and blobs of each commit's changed files."""
     command = ("diff-tree", "--stdin", "--root", "--always", "-r", "-z", "--raw", *options)
     output = git.run(*command, stdin="".join(f"{commit}\n" for commit in commits).encode())
-    rows: dict[str, list[tuple[str, str]]] = {}
+    diffs: dict[str, list[Patch]] = {}
     fields, commit = map(readable_path, output.split(b"\0")[:-1]), ""
     for field in fields:
-        if field.startswith(":"):
-            rows[commit].append((field.split()[-2], next(fields)))
-        else:
-            rows[commit := field] = []
-    return rows
+        if not field.startswith(":"):
+            diffs[commit := field] = []
+            continue
+        *_, old_blob, new_blob, status = field.split()
+        old = next(fields)
+        new = next(fields) if status.startswith("R") else old
+        sides = None if status == "A" else old, None if status == "D" else new
+        diffs[commit].append(Patch(*sides, old_blob, new_blob, b""))
+    return diffs
 
 
 def between_contents(git: Git, old: Mapping[str, bytes], new: Mapping[str, bytes]) -> list[Patch]:
@@ -172,24 +184,36 @@ def _without_filters(git: Git) -> Git:
 
 
 def _patches(diff: bytes) -> list[Patch]:
-    return [patch for section in _sections(BytesIO(diff)) if (patch := _parsed(section))]
+    sections = _sections(BytesIO(diff), len(diff))
+    return [patch for section in sections if (patch := _parsed(section))]
 
 
-def _sections(output: IO[bytes]) -> Iterator[bytes]:
-    """Each file's diff and each end-of-commit mark, holding no more than one file's at a time."""
-    unfinished: list[bytes] = []
-    while block := output.read(_READ_SIZE) + output.readline():
-        first, *others = _SECTION_START.split(b"\n" + block)
-        unfinished.append(first[1:])
-        if others:
-            if first:
-                unfinished.append(b"\n")
-            if section := b"".join(unfinished):
-                yield section
-            yield from (section + b"\n" for section in others[:-1])
-            unfinished = [others[-1]]
-    if section := b"".join(unfinished):
-        yield section
+def _sections(output: IO[bytes], limit: int) -> Iterator[bytes]:
+    """Each file's diff and each end-of-commit mark, holding no more than one file's at a time.
+
+    A diff of more than about `limit` bytes comes without its hunks.
+    """
+    section, is_cut = bytearray(), False  # here a line feed starts each line, as in the pattern
+    while block := output.read(_READ_SIZE) + _rest_of_line(output, limit):
+        for index, part in enumerate(_SECTION_START.split(b"\n" + block.removesuffix(b"\n"))):
+            if index:
+                if section:
+                    yield bytes(section[1:] + b"\n")
+                section, is_cut = bytearray(b"\n"), False
+            if not is_cut:
+                section += part
+            if is_cut := is_cut or len(section) > limit:
+                section = section.partition(b"\n@@ ")[0]
+    if section:
+        yield bytes(section[1:] + b"\n")
+
+
+def _rest_of_line(output: IO[bytes], limit: int) -> bytes:
+    """Of a longer line, only the first `limit` bytes."""
+    line = part = output.readline(limit)
+    while part and not part.endswith(b"\n"):
+        part = output.readline(_READ_SIZE)
+    return line
 
 
 def _parsed(section: bytes) -> Patch | None:

@@ -22,6 +22,7 @@ _NOT_INHERITED = frozenset(
         *("DIR", "WORK_TREE", "COMMON_DIR", "INDEX_FILE", "PREFIX", "NAMESPACE", "SHALLOW_FILE"),
         *("OBJECT_DIRECTORY", "ALTERNATE_OBJECT_DIRECTORIES", "DIFF_OPTS", "EXTERNAL_DIFF"),
         *("LITERAL_PATHSPECS", "GLOB_PATHSPECS", "NOGLOB_PATHSPECS", "ICASE_PATHSPECS"),
+        *("NO_REPLACE_OBJECTS", "REPLACE_REF_BASE"),
     )
 )
 _ENVIRONMENT = {
@@ -29,7 +30,6 @@ _ENVIRONMENT = {
     "DEFECTSCAN_BLANK": "",
     "MALLOC_TOP_PAD_": str(2**24),  # or glibc hands pages back and forth for every blob
     "GIT_OPTIONAL_LOCKS": "0",
-    "GIT_NO_REPLACE_OBJECTS": "1",  # what is cached under an id must depend on that id alone
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",  # stops lazy fetches in gits that lack the line above
 }
@@ -37,6 +37,7 @@ _MONITOR = "core.fsmonitor"
 _SETTINGS = {
     "core.hooksPath": os.devnull,
     "core.quotePath": "false",
+    "core.useReplaceRefs": "true",
     # Git may refuse a bare repository lest its settings run a program, which here they cannot.
     "safe.bareRepository": "all",
     # By default each git maps whole packs and caches 96 MB, for no gain in speed here.

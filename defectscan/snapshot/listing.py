@@ -13,6 +13,7 @@ from defectscan.records.source import Skip
 from defectscan.records.tree import Tree, TreeFile, readable_path
 from defectscan.repository.checkout import SUBMODULE_MODE, SYMLINK_MODE, ListedPath, Repository
 from defectscan.snapshot.conventions import LICENCE_FILE
+from defectscan.snapshot.scripts import possible_scripts, scripts_among
 
 ATTRIBUTES_FILE = ".gitattributes"
 IGNORED_REVISIONS_FILE = ".git-blame-ignore-revs"
@@ -23,18 +24,18 @@ _NEVER_ENTERED = (b".git", b".hg", b".svn")
 
 
 def commit_tree(repository: Repository, commit: str) -> Tree:
-    return _tree(repository.paths_in_commit(commit), root=None)
+    return _tree(repository.paths_in_commit(commit), None, repository)
 
 
 def index_tree(repository: Repository) -> Tree:
-    return _tree(repository.paths_in_index(untracked=False), root=None)
+    return _tree(repository.paths_in_index(untracked=False), None, repository)
 
 
 def working_tree(repository: Repository) -> Tree:
     """Tracked files, and untracked ones that are not ignored."""
     listed = list(repository.paths_in_index(untracked=True))
     untracked = tuple(readable_path(item.path) for item in listed if not item.mode)
-    return replace(_tree(listed, repository.root), untracked=untracked)
+    return replace(_tree(listed, repository.root, repository), untracked=untracked)
 
 
 def single_file(root: Path, path: str) -> Tree:
@@ -73,31 +74,45 @@ def _walk(root: bytes, unreadable: list[OSError]) -> Iterator[ListedPath]:
         yield from (ListedPath(path) for path in paths if not rules.match(readable_path(path)))
 
 
-def _tree(listing: Iterable[ListedPath], root: Path | None) -> Tree:
+def _tree(
+    listing: Iterable[ListedPath], root: Path | None, repository: Repository | None = None
+) -> Tree:
     """With a root, contents come from the disk wherever the checkout holds them."""
     files: dict[str, TreeFile | Skip | None] = {}
     submodules, conflicts, licences, others = [], set(), [], []
     disk = _Disk(root) if root else None
+    listing = list(listing)
+
+    def locate(listed: ListedPath) -> TreeFile | Skip | None:
+        path = readable_path(listed.path)
+        return disk.find(path, listed) if disk else _stored(path, listed)
+
+    possible = map(locate, possible_scripts(listing))
+    scripts = set(scripts_among((f for f in possible if isinstance(f, TreeFile)), repository))
+
+    def is_source(path: str) -> bool:
+        return path in scripts or language_of(path) is not None
+
     for listed in listing:
         path = readable_path(listed.path)
         if listed.mode == SUBMODULE_MODE or path.endswith("/"):
             submodules.append(path.rstrip("/"))
-        elif language_of(path) or path.endswith(GIT_FILES):
+        elif is_source(path) or path.endswith(GIT_FILES):
             if listed.conflicted:
                 conflicts.add(path)
-            files[path] = disk.find(path, listed) if disk else _stored(path, listed)
+            files[path] = locate(listed)
         elif LICENCE_FILE.fullmatch(path.rpartition("/")[2]):
-            licences.append(disk.find(path, listed) if disk else _stored(path, listed))
+            licences.append(locate(listed))
         else:
             others.append(path)
     found = [file for _, file in sorted(files.items()) if file]
     readable = [file for file in found if isinstance(file, TreeFile)]
     return Tree(
-        sources=tuple(file for file in readable if language_of(file.path)),
-        git_files=tuple(file for file in readable if not language_of(file.path)),
+        sources=tuple(file for file in readable if is_source(file.path)),
+        git_files=tuple(file for file in readable if not is_source(file.path)),
         licences=tuple(file for file in licences if isinstance(file, TreeFile)),
         others=tuple(others),
-        skipped=tuple(file for file in found if isinstance(file, Skip) and language_of(file.path)),
+        skipped=tuple(file for file in found if isinstance(file, Skip) and is_source(file.path)),
         conflicts=tuple(sorted(conflicts)),
         submodules=tuple(submodules),
     )

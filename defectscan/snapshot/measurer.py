@@ -98,6 +98,8 @@ def _snapshot(tree: Tree, scope: Scope, readings: dict[str, Reading]) -> Snapsho
         if not file.kept and (exclusion := scope.exclusion(file.path)):
             excluded.append(exclusion)
             continue
+        if not _is_read(file, scope):  # a script of the past, whose history is not read
+            continue
         reading = readings[_key(file)]
         if reading.sign and not (file.kept or scope.insists_on(file.path, reading.sign.kind)):
             # Files with the same name and content share a reading, which names only one of them.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from defectscan.errors import ConfigError
 from defectscan.languages import LANGUAGES, language_of
 from defectscan.records.source import Exclusion, ExclusionKind
-from defectscan.records.tree import FolderVerdicts
+from defectscan.records.tree import FolderVerdicts, Tree
 from defectscan.snapshot import conventions
 
 if TYPE_CHECKING:
@@ -35,11 +35,16 @@ class Scope:
     # A file or folder that counts because the user named it, though by default it would not.
     named: str = ""
     everything: bool = False  # leave nothing out by default
+    scripts: tuple[str, ...] = ()  # the names of the files that are source by their shebang
     folders: FolderVerdicts = field(default_factory=FolderVerdicts)
 
     def __contains__(self, item: object) -> bool:
         path = str(item)
-        return bool(language_of(path)) and self.exclusion(path) is None
+        return self.is_source(path) and self.exclusion(path) is None
+
+    def is_source(self, path: str) -> bool:
+        """Scripts go by their names alone, so that one keeps its history when it moves."""
+        return language_of(path) is not None or path.rpartition("/")[2] in self.scripts
 
     def exclusion(self, path: str) -> Exclusion | None:
         if path not in self._known:
@@ -58,7 +63,7 @@ class Scope:
 
     def naming(self, named: str, paths: Iterable[str]) -> "Scope":
         """Naming product code changes nothing, so its scores are those of a whole scan."""
-        usual = Scope(attributes=self.attributes, folders=self.folders)
+        usual = Scope(scripts=self.scripts, attributes=self.attributes, folders=self.folders)
         inside = (path for path in paths if f"{path}/".startswith(f"{named}/"))
         return replace(self, named=named) if named and not any(p in usual for p in inside) else self
 
@@ -75,7 +80,13 @@ class Scope:
         left_out = set(filter(self.leaves_out_folder, folders))
         sources = (p for p in paths if language_of(p) and p.partition("/")[0] not in left_out)
         suffixes = sorted({f"*{path[path.rindex('.') :]}" for path in sources})
-        return (*(suffixes or ANY_SOURCE), *(f":(exclude,literal){f}/" for f in sorted(left_out)))
+        names = {path.rpartition("/")[2] for path in paths}
+        scripts = (name for name in self.scripts if name in names or not suffixes)
+        return (
+            *(suffixes or ANY_SOURCE),
+            *(f"*{name}" for name in scripts),
+            *(f":(exclude,literal){folder}/" for folder in sorted(left_out)),
+        )
 
     def _exclusion(self, path: str) -> Exclusion | None:
         if self._excluded(path):
@@ -122,6 +133,11 @@ class Scope:
     def __reduce__(self) -> tuple[type["Scope"], tuple[object, ...]]:
         """Workers compile the matchers for themselves."""
         return Scope, astuple(self)
+
+
+def script_names(tree: Tree) -> tuple[str, ...]:
+    paths = (file.path for file in tree.sources)
+    return tuple(sorted({path.rpartition("/")[2] for path in paths if not language_of(path)}))
 
 
 def glob_matcher(globs: tuple[str, ...], option: str) -> Callable[[str], bool]:

@@ -5,6 +5,7 @@ import pytest
 from defectscan import scan
 from defectscan.history import attribution
 from defectscan.history.revisions import Revision, undo
+from defectscan.repository import patches
 from tests.history.reading import changes_by_commit, commits_by_function
 
 C = "int f(int x)\n{\n%s\n    return x;\n}\n"
@@ -104,3 +105,16 @@ def test_carrying_revisions_back_equals_reading_each_whole(repo, monkeypatch, pa
     monkeypatch.setattr(attribution, "undo", checked)
     changes_by_commit(repo)
     assert rebuilt[::-1] == contents[:-1]
+
+
+@pytest.mark.parametrize("read_size", [1, 7, 100, 2**18])
+@pytest.mark.parametrize("line_end", ["", "\n"])
+def test_a_huge_patch_is_passed_over_and_costs_no_other(repo, monkeypatch, read_size, line_end):
+    monkeypatch.setattr(patches, "_LARGEST_PATCH", 1000)
+    monkeypatch.setattr(patches, "_READ_SIZE", read_size)
+    table = "int t[] = {\n" + f"1,{line_end}" * 1000 + "};\n"
+    repo.commit("Start", {"a.c": C % "", "b.c": C.replace("f(", "g(") % ""})
+    before = repo.commit("Tune", {"a.c": C % "a();"})
+    huge = repo.commit("Tune", {"a.c": table + C % "b();", "b.c": C.replace("f(", "g(") % "b();"})
+    after = repo.commit("Tune", {"a.c": table + C % "c();"})
+    assert commits_by_function(repo) == {"f": {before, after}, "g": {huge}}

@@ -1,7 +1,7 @@
 import pytest
 
 from defectscan.errors import UnreadableSourceError
-from defectscan.languages import extract, function_spans
+from defectscan.languages import extract, function_spans, structure
 from defectscan.languages.c import CPP, C
 from defectscan.languages.python import PYTHON
 from defectscan.records.source import MAX_SOURCE_BYTES
@@ -44,6 +44,22 @@ def test_binary_and_oversized_content_is_refused(reader, extractor):
         reader(extractor, C, b"\x7fELF\x02\x01\x01" + bytes(9) + bytes(range(256)))
     with pytest.raises(UnreadableSourceError, match="32 MiB"):
         reader(extractor, C, bytes(MAX_SOURCE_BYTES + 1))
+
+
+@pytest.mark.parametrize("language", [C, PYTHON])
+def test_too_many_tokens_are_refused_but_a_long_string_is_one(language):
+    table = b"1," * (structure.MAX_TOKENS_AND_LINES // 2)
+    with pytest.raises(UnreadableSourceError, match="7,000,000 tokens"):
+        extract("builtin", language, b"t = {%s}" % table)
+    assert extract("builtin", language, b't = "%s"' % table).metrics.total_operands == 2
+
+
+@pytest.mark.parametrize(("language", "text"), [(C, b"int f() {}\n"), (PYTHON, b"def f(): 1\n")])
+def test_too_many_functions_are_refused(monkeypatch, language, text):
+    monkeypatch.setattr(structure, "MAX_FUNCTIONS", 3)
+    assert len(read(language, text * 3).functions) == 3
+    with pytest.raises(UnreadableSourceError, match="limit of 3 functions"):
+        read(language, text * 4)
 
 
 @pytest.mark.parametrize(

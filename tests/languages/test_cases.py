@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from defectscan.languages import extract, function_spans, language_of
+from defectscan.languages import extract, function_spans, known_language
 from defectscan.records.source import Span
 
 CASES = Path(__file__).parent / "cases"
@@ -14,7 +14,7 @@ EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_functions_lines_and_complexity_are_as_labelled(name):
-    source = extract("builtin", language_of(name), (CASES / name).read_bytes())
+    source = extract("builtin", known_language(name), (CASES / name).read_bytes())
     found = [
         {
             "name": function.name,
@@ -30,7 +30,7 @@ def test_functions_lines_and_complexity_are_as_labelled(name):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_function_spans_agrees_with_extract(name):
-    arguments = ("builtin", language_of(name), (CASES / name).read_bytes())
+    arguments = ("builtin", known_language(name), (CASES / name).read_bytes())
     assert function_spans(*arguments) == tuple(
         Span(function.qualified_name, function.start_line, function.end_line, function.preamble)
         for function in extract(*arguments).functions

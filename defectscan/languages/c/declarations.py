@@ -10,7 +10,7 @@ from defectscan.languages.c.flow import count_flow
 from defectscan.languages.c.heads import Container, Head, Other, read_head
 from defectscan.languages.c.masking import mask
 from defectscan.languages.c.signatures import Signature
-from defectscan.languages.structure import Definition, Flow, ParsedFile, scope_prefix
+from defectscan.languages.structure import Definition, Flow, ParsedFile, scope_prefix, within_limit
 from defectscan.languages.tokens import Indexes, Tokens
 
 # `struct Name final : Base {`, with all but the key and the brace optional.
@@ -37,7 +37,7 @@ _MAX_PARTS = 16  # brace groups within one head, which is read again after each
 class CFile(ParsedFile):
     def __init__(self, text: bytes, *, has_classes: bool) -> None:
         super().__init__(text)
-        self.code = balance(mask(text, self.doubts), self.doubts)
+        self.code = balance(within_limit(mask(text, self.doubts)), self.doubts)
         self._read_scopes(0, len(text), "")
         if has_classes:
             self._read_local_classes()
@@ -121,7 +121,7 @@ class CFile(ParsedFile):
         for gap in _BEFORE_A_DECLARATION.finditer(code, head, start):
             first = gap.end()
         definition = Definition(name, qualified_name, first, start, body, end, parameters)
-        self.definitions.append(definition)
+        self.add(definition)
         return end
 
     def _read_local_classes(self) -> None:

@@ -41,6 +41,8 @@ _DECLARATION_STARTS = TYPE_WORDS | frozenset(
 _SIGNIFICANT = _KEYS | _STATEMENTS | _DECLARATION_STARTS | {b"requires", b"->", b":", b"=", b"<"}
 _NAME = re.compile(masks.NAME)
 _LINKAGE = re.compile(rb"\b(?:extern\s*+%s|export)\s*+\Z" % masks.LITERAL)
+# Macros that look like a function, but whose braces hold definitions.
+_GROUPING_MACRO = re.compile(r"(?:[A-Z]+_)*(?:SUITE|TEST_CLASS|NAMESPACE(?:_BEGIN)?)")
 _MAX_REMEMBERED_BYTES = 400
 _OPEN_PAREN = ord("(")
 
@@ -60,7 +62,7 @@ def _read(head: bytes) -> Head:
     groups, key, colon = landmarks
     may_be_function = key is None or not (items[key] == b"namespace" or _only_macros(items, groups))
     if may_be_function and (signature := read_signature(head, items, groups, colon)):
-        return signature
+        return Container("") if _GROUPING_MACRO.fullmatch(signature.name) else signature
     if key is not None:
         return _scope(items[key:colon])
     # A macro on its own most often stands for `namespace name` or `extern "C"`.

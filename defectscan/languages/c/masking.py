@@ -19,6 +19,8 @@ _MASKED = re.compile(
     % PARTS,
     re.VERBOSE | re.DOTALL,
 )
+# A header may be shared with Objective-C, whose declarations hold no function.
+_OBJECTIVE_C = re.compile(rb"@interface\b(?>[^@]++|@(?!end\b|interface\b))*+@end\b")
 _SLASH, _HASH = b"/#"
 
 
@@ -37,4 +39,5 @@ def mask(text: bytes, doubts: Doubts) -> bytes:
         return found.translate(masks.AS_COMMENT) if is_comment else masks.literal(len(found))
 
     code = _MASKED.sub(hide, text)
+    code = _OBJECTIVE_C.sub(lambda found: found[0].translate(masks.AS_INACTIVE), code)
     return hide_unread_arms(code, conditionals, doubts) if conditionals else code

@@ -1,5 +1,6 @@
 """Python 2 and 3. Reading them needs no grammar beyond strings, brackets and indentation."""
 
+import re
 from collections.abc import Iterator
 
 from defectscan.languages.interface import Language, ReferenceTool
@@ -26,6 +27,7 @@ _WORDS = {
 class _Python(PythonLexer, Language):
     name = "python"
     suffixes = (".py", ".pyw")
+    shebang = re.compile(rb"#![^\n]*\b(?:python|pypy|uv run\b)")
     definitions_run = True
     conventions = CONVENTIONS
     vocabulary = vocabulary(_WORDS)

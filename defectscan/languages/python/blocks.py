@@ -9,7 +9,7 @@ from defectscan.languages import masks
 from defectscan.languages.python.flow import count_flow
 from defectscan.languages.python.masking import mask
 from defectscan.languages.python.statements import find_statements
-from defectscan.languages.structure import Definition, Flow, ParsedFile, scope_prefix
+from defectscan.languages.structure import Definition, Flow, ParsedFile, scope_prefix, within_limit
 from defectscan.languages.tokens import Indexes, Tokens
 
 _DOCSTRING = re.compile(rb"(?>[bBrRuU]{0,2}+%s\s*+)++" % masks.LITERAL)
@@ -28,7 +28,7 @@ class _OpenDefinition(Struct, gc=False):
 class PythonFile(ParsedFile):
     def __init__(self, text: bytes) -> None:
         super().__init__(text)
-        self.code = mask(text, self.doubts)
+        self.code = within_limit(mask(text, self.doubts))
         self.statements = find_statements(self.code, self.doubts)
         self._read_scopes()
 
@@ -66,7 +66,7 @@ class PythonFile(ParsedFile):
                 index -= 1
             first = int(starts[index])
             function = Definition(name, prefix + name, first, head.start(), body, end, count)
-            self.definitions.append(function)
+            self.add(function)
         return _OpenDefinition(indent, scope_prefix(prefix + name, "."), function)
 
 

@@ -1,0 +1,50 @@
+"""Finds the source files that have a shebang in place of a suffix."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from posixpath import dirname
+
+from defectscan.errors import UnreadableSourceError
+from defectscan.languages import SHEBANG_BYTES, is_script
+from defectscan.records.tree import TreeFile
+from defectscan.repository.checkout import SUBMODULE_MODE, ListedPath, Repository
+from defectscan.snapshot.contents import content_reader
+
+# Such as `run-tool`, `tool3.1` and `index.cgi`, but not `LICENSE` or `Makefile`.
+_NAME = re.compile(rb"(?![A-Z_-]++\Z|[A-Z]\w*file\Z)[\w+\x80-\xff-]++(?:\.[\d.]++|\.f?cgi)?")
+_EXECUTABLE_MODE = b"100755"
+# A folder with more such names holds data, such as a fuzzer's corpus, and is slow to search.
+_MOST_IN_A_FOLDER = 100
+
+
+def possible_scripts(listing: Iterable[ListedPath]) -> list[ListedPath]:
+    named = [each for each in listing if _NAME.fullmatch(each.path.rpartition(b"/")[2])]
+    counts = Counter(dirname(each.path) for each in named)
+    return [
+        each
+        for each in named
+        if each.mode != SUBMODULE_MODE
+        if each.mode == _EXECUTABLE_MODE or counts[dirname(each.path)] <= _MOST_IN_A_FOLDER
+    ]
+
+
+def scripts_among(files: Iterable[TreeFile], repository: Repository | None) -> Iterator[str]:
+    with content_reader(repository) as read:
+        for file in files:
+            with suppress(UnreadableSourceError):
+                if has_shebang(file.location) if file.location else is_script(read(file)):
+                    yield file.path
+
+
+def has_shebang(location: bytes | Path) -> bool:
+    """Whether a file on disk is a script in a language that is read."""
+    file = Path(os.fsdecode(location))
+    with suppress(OSError):
+        if file.is_file():
+            with file.open("rb") as stream:
+                return is_script(stream.read(SHEBANG_BYTES))
+    return False
