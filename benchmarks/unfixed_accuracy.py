@@ -39,7 +39,7 @@ class Copy:
     def git(self, *arguments: str) -> str:
         identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
         command = ["git", *identity, *arguments]
-        return subprocess.check_output(command, cwd=self.path, encoding="latin-1").strip()
+        return subprocess.check_output(command, cwd=self.path).decode("latin-1").removesuffix("\n")
 
     def stand_at(self, commit: str, staged: str | None = None) -> None:
         self.git("update-ref", "HEAD", commit)
@@ -47,12 +47,12 @@ class Copy:
 
     def small_patch(self, commit: str) -> bytes | None:
         """Its edits to ranked files, if they are few."""
-        listing = self.git("show", "--format=", "--numstat", "--no-renames", commit)
-        rows = [row.split("\t") for row in listing.splitlines()]
-        sizes = {path: int(new) + int(old) for new, old, path in rows if path in self._ranked}
-        if not 0 < sum(sizes.values()) <= SMALL:
+        names = self.git("show", "--format=", "--name-only", "--no-renames", commit).splitlines()
+        if not (paths := sorted(self._ranked.intersection(names))):
             return None
-        return f"{self.git('show', '--format=', commit, '--', *sizes)}\n".encode("latin-1")
+        patch = self.git("show", "--format=", "--no-renames", commit, "--", *paths)
+        size = patch.count("\n+") + patch.count("\n-") - 2 * len(paths)  # less the files' names
+        return f"{patch}\n".encode("latin-1") if size <= SMALL else None
 
     def stage(self, patch: bytes | None, *options: str) -> bool:
         command = ["git", "apply", "--cached", *options]

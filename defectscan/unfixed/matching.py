@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from defectscan.languages import known_language
 from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.forms import Form, likeness, renamed, substance_of, terms_in
 from defectscan.unfixed.patterns import Pattern
@@ -76,9 +77,9 @@ class Match:
     @cached_property
     def vocabulary(self) -> float:
         """The share of their surroundings' terms that the two have in common."""
-        ours = terms_in([*self.translated.above, *self.translated.below])
-        theirs = terms_in([form for side, forms in self._sides for form in forms[: len(side)]])
-        return len(ours & theirs) / len(ours | theirs) if ours else 1
+        ours = _body_terms([*self.translated.above, *self.translated.below])
+        theirs = _body_terms([form for side, forms in self._sides for form in forms[: len(side)]])
+        return len(ours & theirs) / len(ours | theirs) if ours else 0.5
 
     @cached_property
     def translated(self) -> Pattern:
@@ -124,7 +125,13 @@ def find_matches(pattern: Pattern, code: Codebase) -> list[Match]:
         for start, block in sorted(set(_candidates(pattern, code)), key=lambda c: (c[0], c[1][0]))
         if block.start <= start <= block.stop - size
     )
-    return [match for match in matches if match.core >= ALIKE]
+    # C and C++ share a lexer, and their faults.
+    lexer = known_language(pattern.signature.path).token_pattern
+    return [
+        match
+        for match in matches
+        if match.core >= ALIKE and known_language(match.path).token_pattern is lexer
+    ]
 
 
 def _candidates(pattern: Pattern, code: Codebase) -> Iterator[tuple[int, range]]:
@@ -145,6 +152,10 @@ def _candidates(pattern: Pattern, code: Codebase) -> Iterator[tuple[int, range]]
         for position in seeds:
             if likeness(anchor, code.forms[position]) >= ALIKE:
                 yield position + first - index, code.block(position)
+
+
+def _body_terms(forms: Sequence[Form]) -> frozenset[bytes]:
+    return terms_in([form for form in forms if form.role != "head"])
 
 
 def _same_shapes(ours: Sequence[Form], theirs: Sequence[Form]) -> Iterator[_Pair]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.codebase import Codebase
+from defectscan.unfixed.forms import heart_of
 from defectscan.unfixed.leads import Lead
 from defectscan.unfixed.matching import ALIKE, Match, find_matches
 from defectscan.unfixed.ordering import (
@@ -16,7 +17,7 @@ from defectscan.unfixed.ordering import (
     weigh,
 )
 from defectscan.unfixed.patterns import Pattern, portable_patterns
-from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit
+from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit, share_handled
 
 
 def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
@@ -45,7 +46,10 @@ def gather_evidence(
                 fitting[match.block].add(match.pattern.difference)
         for site, matches in found:
             for match in matches:
-                if any(written.get((match.path, f.tokens), 0) >= fix.time for f in match.here):
+                if (
+                    match.here
+                    and written.get((match.path, heart_of(match.here).tokens), 0) >= fix.time
+                ):
                     continue
                 known = Circumstances(
                     site,
@@ -68,13 +72,15 @@ def could_need(match: Match, age: int) -> bool:
 
 def _search(pattern: Pattern, code: Codebase, age: int) -> tuple[Match, list[Match]] | None:
     """Where the edit stands today, and the other places that lack it."""
-    matches = [match for match in find_matches(pattern, code) if could_need(match, age)]
+    alike = find_matches(pattern, code)
+    matches = [match for match in alike if could_need(match, age)]
     if not matches:
         return None
     home = pattern.signature.path
     edited = list(filter(_has_edit, find_matches(pattern.reversed(), code)))
-    sites = [match for match in edited if match.path == home or match.context >= 0.5]
-    if not sites:  # the fix has since been reworked or withdrawn
+    reworded = [match for match in alike if match.path == home and _has_edit_reworded(match)]
+    sites = [match for match in edited if match.path == home or match.context >= 0.5] or reworded
+    if not sites:  # the fix has since been withdrawn, or its code replaced
         return None
     site = max(sites, key=lambda match: (match.path == home, match.context))
     return site, [
@@ -92,6 +98,11 @@ def _has_edit(reverse: Match) -> bool:
     return reverse.core >= 0.75 and min(reverse.neighbours) >= ALIKE
 
 
+def _has_edit_reworded(match: Match) -> bool:
+    return match.context >= 0.5 and share_handled(match) == 1
+
+
 def _adjoins(match: Match, edited: Match) -> bool:
+    """Whether the match is part of a place that has the edit."""
     reach = range(edited.start - 2, edited.start + len(edited.here) + 2)
-    return match.block == edited.block and match.start in reach
+    return match.block == edited.block and match.start in reach and edited.context >= match.context

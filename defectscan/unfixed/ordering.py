@@ -34,6 +34,7 @@ class Evidence(NamedTuple):
     vocabulary: float
     substance: float  # of the matching statements
     verbatim: float  # they are equal, names and all
+    copy: float  # nothing differs around them but the names of variables
     one_sided: float  # an insertion has a like neighbour on one side only
     unlinked: float  # it shares no name with its like neighbours
     # Whether the edit fits the place.
@@ -64,6 +65,7 @@ WEIGHTS = Evidence(
     vocabulary=1.5,
     substance=1,
     verbatim=0.5,
+    copy=1.2,
     one_sided=-1.2,
     unlinked=-0.9,
     handled=-3,
@@ -118,6 +120,7 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, age: int) -
         vocabulary=match.vocabulary,
         substance=max(match.code.forms[position].substance for position in match.shown),
         verbatim=match.is_verbatim,
+        copy=match.core == match.context == match.vocabulary == 1,
         one_sided=is_insertion and min(match.neighbours) < ALIKE,
         unlinked=is_insertion and not is_linked(match),
         handled=share_handled(match),

@@ -11,8 +11,11 @@ from defectscan.unfixed.hunks import DiffLine, ParsedHunk, split_hunks
 
 _MOST_LINES = 200  # that a small fix adds and removes
 _LONGEST_HUNK = 600  # statements. Comparing the sides of a hunk takes quadratic time at worst.
+_LONGEST_SWAP = 5  # statements
 _CONTEXT_STATEMENTS = 6
 _LINES_SHOWN_AROUND = 2
+
+_Tokens = tuple[bytes, ...]
 
 
 def signatures_of_fix(patches: Sequence[Patch]) -> list[Signature]:
@@ -32,12 +35,8 @@ def signatures_in(patch: Patch, hunks: Iterable[ParsedHunk]) -> Iterator[Signatu
     for lines, old, new in hunks:
         if len(old) > _LONGEST_HUNK or len(new) > _LONGEST_HUNK:
             continue
-        sides = [each.tokens for each in old], [each.tokens for each in new]
-        matcher = SequenceMatcher(None, *sides, autojunk=False)
-        for kind, start, end, new_start, new_end in matcher.get_opcodes():
-            if kind == "equal":
-                continue
-            removed, added = tuple(old[start:end]), tuple(new[new_start:new_end])
+        for was, now in _differences([s.tokens for s in old], [s.tokens for s in new]):
+            removed, added = tuple(old[was]), tuple(new[now])
             edited = _edited_lines(lines, removed, added)
             shown = lines[
                 max(edited[0] - _LINES_SHOWN_AROUND, 0) : edited[-1] + 1 + _LINES_SHOWN_AROUND
@@ -45,13 +44,29 @@ def signatures_in(patch: Patch, hunks: Iterable[ParsedHunk]) -> Iterator[Signatu
             yield Signature(
                 old_path=patch.old_path or patch.path,
                 path=patch.path,
-                above=_above(old, start, end),
+                above=_above(old, was.start, was.stop),
                 removed=removed,
-                below=_below(old, end),
+                below=_below(old, was.stop),
                 added=added,
                 line=lines[edited[0]].new,
                 diff=tuple((line.mark + line.text).decode(errors="replace") for line in shown),
             )
+
+
+def _differences(old: list[_Tokens], new: list[_Tokens]) -> list[tuple[slice, slice]]:
+    """Statements that swap places are one difference, whichever of them a diff would move."""
+    found: list[tuple[slice, slice]] = []
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    for kind, start, end, new_start, new_end in matcher.get_opcodes():
+        if kind == "equal":
+            continue
+        if found:
+            was, now = slice(found[-1][0].start, end), slice(found[-1][1].start, new_end)
+            if end - was.start <= _LONGEST_SWAP and sorted(old[was]) == sorted(new[now]):
+                found[-1] = was, now
+                continue
+        found.append((slice(start, end), slice(new_start, new_end)))
+    return found
 
 
 def _above(statements: list[Statement], start: int, end: int) -> tuple[Statement, ...]:

@@ -93,6 +93,8 @@ def _takes_back(
     others = max(len(edit.removed) - len(taken), len(edit.added) - len(restored))
     if others > _MOST_OTHER_STATEMENTS:
         return False
+    if not fixed.gained and not fixed.lost:  # it changed only the order, or the brackets
+        return edit.added == fixed.removed
     if len(taken) == len(fixed.added) and len(restored) == len(fixed.removed):
         if fixed.removed or _shared(taken, moved_by_fix):
             return True

@@ -127,3 +127,15 @@ def test_reworking_a_fix_does_not_undo_it(repo):
     repo.edit("a.c", "buf, got);", "buf, len);")
     repo.commit("Fix a hang")
     assert not staged(repo, {"a.c": C.original.replace("got < 0", "got < 1")}).unfixed
+
+
+def test_a_fix_that_swaps_two_statements_has_twins_and_can_be_undone(repo):
+    one, other = "    drop_lock(s);\n", "    notify(s->owner, GONE);\n"
+    before, after = (
+        f"void f(struct s *s)\n{{\n    unlink_node(s->node);\n{steps}    count--;\n}}\n"
+        for steps in (one + other, other + one)
+    )
+    repo.commit("Add the modules", {"a.c": before, "b.c": before})
+    assert places(staged(repo, {"a.c": after})) == [("twin", "b.c", None)]
+    fix = repo.commit("Fix a race")
+    assert places(staged(repo, {"a.c": before})) == [("undone", "a.c", fix)]

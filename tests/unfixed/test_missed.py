@@ -106,3 +106,19 @@ def test_a_repository_without_commits_has_none(repo):
 def test_a_plain_folder_is_refused(tmp_path):
     with pytest.raises(DefectscanError, match="needs a git repository"):
         find_unfixed(tmp_path)
+
+
+def test_a_leak_is_listed_though_the_next_statement_releases_the_same_thing(repo):
+    leaky = "int f(char *p)\n{\n    FILE *in = open_file(p);\n    if (load(in) < 0) {\n"
+    leaky += "        return -1;\n    }\n    fclose(in);\n    return 0;\n}\n"
+    repo.commit("Add the loaders", {"a.c": leaky, "b.c": leaky})
+    fix = repo.commit("Fix a leak", {"a.c": leaky.replace("return -1", "fclose(in); return -1")})
+    assert places(find_unfixed(repo.path)) == [("missed", "b.c", fix)]
+
+
+def test_a_fix_in_one_language_says_nothing_of_another(repo):
+    steps = "x = fetch(key);\ny = decode(x, LIMIT);\nstore(key, y);\n"
+    repo.commit("Add the steps", {"a.c": steps, "b.cpp": steps, "c.py": steps})
+    fix = repo.commit("Fix an overflow", {"a.c": steps.replace("LIMIT", "LIMIT - 1")})
+    report = find_unfixed(repo.path)
+    assert (places(report), report.unfixed[0].also) == ([("missed", "b.cpp", fix)], ())
