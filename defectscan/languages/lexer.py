@@ -30,6 +30,8 @@ class Lexer(ABC):
         """Tokens joined by spaces: equal for texts that differ only in comments and layout."""
         if not text:
             return b""
+        if b"\n" not in text and b"\r" in text:  # git takes a classic Mac file for one line
+            text, contexts = text.replace(b"\r", b"\n"), ()
         prepared = self._prepared(_plain(text), contexts or self.contexts(text))
         tokens = self.token_pattern.split(prepared)[1 :: self.token_pattern.groups + 1]
         return b" ".join(filter(None, tokens))

@@ -29,6 +29,7 @@ def test_comments_and_layout_make_no_difference(language, old, new):
         (C, b"a + +b", b"a++ b"),
         (C, b"a & &b", b"a && b"),
         (C, b"int a;", b"inta;"),
+        (C, b"// why\ra();\r", b"// why\rb();\r"),
         (C, b'"a b"', b'"a  b"'),
         (C, b'"http://a"', b'"http://b"'),
         (C, b'f(1, "*/");', b'f(2, "*/");'),
