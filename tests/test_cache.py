@@ -123,3 +123,13 @@ def test_it_can_be_shown_cleared_and_switched_off(repo, cache_folder):
     assert f"{cache_folder}\n" in run("cache", "show").stdout
     assert "for 1 repository" in run("cache", "clear").stdout
     assert [file.name for file in cache_folder.iterdir()] == ["not ours"]
+
+
+def test_a_scan_with_nothing_changed_only_shows_the_last_one(mature):
+    first = run(mature.path)
+    again = run(mature.path, PYTHONPROFILEIMPORTTIME="1")
+    assert (again.stdout, "numpy" in again.stderr) == (first.stdout, False)
+    mature.git("remote", "set-url", "origin", "https://example.org/team/project")
+    assert_warm_equals_cold(mature)
+    mature.write({"CODEOWNERS": "* @team\n", "tests/t.c": ""})
+    assert_warm_equals_cold(mature)

@@ -1,10 +1,14 @@
 """The `defectscan` command and its subcommands."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 import click
 
 from defectscan.version import VERSION
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _MODULE_OF_COMMAND = {
     "scan": "scan",
@@ -32,13 +36,25 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = args and args[0] in (*_MODULE_OF_COMMAND, *ctx.help_option_names, "--version")
-        return super().parse_args(ctx, args if named else ["scan", *args])
+        is_completing_first = ctx.resilient_parsing and not args
+        return super().parse_args(ctx, args if named or is_completing_first else ["scan", *args])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """The first word may be a command, or else one of `scan`'s options or paths."""
+        from click.shell_completion import CompletionItem
+
+        from defectscan.cli.scan import scan
+
+        found = super().shell_complete(ctx, incomplete)
+        if incomplete.startswith("-"):
+            return [*found, *scan.shell_complete(click.Context(scan), incomplete)]
+        return found or [CompletionItem(incomplete, type="file")]
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(VERSION, prog_name="defectscan", message="%(prog)s %(version)s")
 def commands() -> None:
-    """Rank the C, C++ and Python functions most likely to need a bug fix next.
+    """Forecast bug fixes in C, C++ and Python, judge changes, and find code that a fix missed.
 
     `defectscan PATH` is short for `defectscan scan PATH`; see `defectscan scan --help`.
 

@@ -8,7 +8,7 @@ from defectscan.cli import options
 from defectscan.cli.destinations import Destination
 
 
-@click.command()
+@options.command
 @options.path
 @click.option(
     "--range",

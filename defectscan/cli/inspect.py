@@ -9,8 +9,8 @@ from defectscan.cli.destinations import Destination
 from defectscan.records.report import Level, Order
 
 
-@click.command()
-@click.argument("path")
+@options.command
+@click.argument("path", type=options.PATH)
 @click.argument("module", metavar="FILE[:FUNCTION|:LINE]")
 @options.output("text", "json")
 @click.option("--order", type=options.choice(Order), help="The order that its rank is in.")
@@ -33,7 +33,7 @@ def explain(
     )
 
 
-@click.command()
+@options.command
 @options.path
 @options.output("text", "json", "html")
 @options.model
@@ -50,7 +50,7 @@ def evaluate(
     run(backtest, Request(path, rev, choices=options.choices(settings)), destinations)
 
 
-@click.command()
+@options.command
 @options.path
 @options.output("text", "json", "csv")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="List the N most complex.")
@@ -74,7 +74,7 @@ def metrics(
     )
 
 
-@click.command()
+@options.command
 @options.path
 @options.output("text", "json", "csv")
 @options.top

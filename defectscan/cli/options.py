@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from defectscan.cli.destinations import pair_up
+from defectscan.cli.help import Command
 from defectscan.records.settings import ModelName
 from defectscan.records.source import ExtractorName
 
@@ -57,10 +58,15 @@ def output(*allowed: str) -> Decorator[Any]:
     )
 
 
-path = click.argument("path", default=".")
+command = click.command(cls=Command)
+# Paths that need not exist, as under --rev. The type lets a shell complete them.
+PATH = click.Path(readable=False)
+path = click.argument("path", type=PATH, default=".")
 top = click.option("--top", type=click.IntRange(1), metavar="N", help="List only the first N.")
 
-prior = click.option("--prior", metavar="FILE", help="Start from this prior, not the shipped one.")
+prior = click.option(
+    "--prior", type=PATH, metavar="FILE", help="Start from this prior, not the shipped one."
+)
 model = together(
     click.option("--model", type=choice(ModelName), help="The engine; rocus by default."),
     prior,
@@ -89,7 +95,9 @@ code = together(
 
 history = together(
     click.option("--tracker", metavar="URL", help="The defect tracker, or auto for the remote's."),
-    click.option("--issues", metavar="FILE", multiple=True, help="An export from the tracker."),
+    click.option(
+        "--issues", type=PATH, metavar="FILE", multiple=True, help="An export from the tracker."
+    ),
     click.option(
         "--history-years", type=float, metavar="N", help="How far back to read; 4 by default."
     ),
@@ -100,7 +108,10 @@ scheduler = click.option(
 )
 
 judged = click.option(
-    "--labels", metavar="FILE", help="A table of modules that you judged defective or clean."
+    "--labels",
+    type=PATH,
+    metavar="FILE",
+    help="A table of modules that you judged defective or clean.",
 )
 
 

@@ -13,8 +13,8 @@ from defectscan.records.report import Grouping, Level, Order
 LIMIT_CROSSED = 1
 
 
-@click.command()
-@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@options.command
+@click.argument("paths", type=options.PATH, metavar="[PATH]...", nargs=-1)
 @options.output("text", "json", "csv", "sarif", "markdown", "html", "github", "gitlab")
 @options.top
 @click.option(
@@ -28,7 +28,11 @@ LIMIT_CROSSED = 1
     help="By chance of a fix (the default), expected fixes per line, or those in untested code.",
 )
 @click.option(
-    "--coverage", metavar="FILE", multiple=True, help="What tests run, in Cobertura XML or LCOV."
+    "--coverage",
+    type=options.PATH,
+    metavar="FILE",
+    multiple=True,
+    help="What tests run, in Cobertura XML or LCOV.",
 )
 @click.option(
     "--budget", metavar="LINES|N%", help="List what is best read, or tested, within this."

@@ -21,7 +21,7 @@ FORMATS = ("text", "markdown", "json")
 FILE_WIDTH = 120  # Wide enough for all of the Rocus protocol's methods.
 
 
-@click.command()
+@options.command
 @click.argument(
     "datasets",
     metavar="DATASET...",

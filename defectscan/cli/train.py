@@ -9,8 +9,8 @@ from defectscan.cli.destinations import Destination, protect_files
 from defectscan.cli.output import progress, tell, write
 
 
-@click.command()
-@click.argument("clones", metavar="CLONE...", nargs=-1, required=True)
+@options.command
+@click.argument("clones", type=options.PATH, metavar="CLONE...", nargs=-1, required=True)
 @click.option(
     "--output",
     metavar="FILE",

@@ -9,7 +9,7 @@ from defectscan.cli.destinations import Destination
 from defectscan.cli.scan import LIMIT_CROSSED
 
 
-@click.command()
+@options.command
 @options.path
 @options.output("text", "json", "sarif", "markdown", "html")
 @options.top

@@ -7,7 +7,6 @@ from functools import partial
 from heapq import nsmallest
 from typing import NamedTuple, TypeVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from defectscan.records.components import (
@@ -19,7 +18,6 @@ from defectscan.records.components import (
     ScannedRepository,
 )
 from defectscan.records.coverage import CoverageSummary, total_coverage
-from defectscan.records.features import expected_fixes
 from defectscan.records.report import Order, RankedFile, RankedFunction, Report
 
 Key = TypeVar("Key", bound=Hashable)
@@ -145,7 +143,7 @@ class _Totals:
 
 
 def _summed(file: RankedFile, functions: list[RankedFunction]) -> _File:
-    expected = expected_fixes(np.array([function.score for function in functions])).tolist()
+    expected = [function.expected_fixes for function in functions]
     unknown = (fixes for fixes, f in zip(expected, functions, strict=True) if not f.coverage)
     last_year = sum(function.fixes_last_year for function in functions)
     return _File(file, functions, sum(expected), sum(unknown), last_year)

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-import numpy as np
 from msgspec.structs import replace
 
 from defectscan.coverage.lines import LineCoverage
 from defectscan.languages import known_language
 from defectscan.records.coverage import UntestedLines
-from defectscan.records.features import expected_fixes
 from defectscan.records.report import RankedFile, RankedFunction, Report
 
 _DIGITS = 6
@@ -18,10 +16,10 @@ _DIGITS = 6
 
 def with_coverage(report: Report, files: Mapping[str, LineCoverage]) -> Report:
     """A file's untested fixes are the sum of those of its functions in the report."""
-    expected = expected_fixes(np.array([function.score for function in report.functions]))
+    expected = [function.expected_fixes for function in report.functions]
     functions = tuple(
         _covered_function(function, files.get(function.path), fixes)
-        for function, fixes in zip(report.functions, expected.tolist(), strict=True)
+        for function, fixes in zip(report.functions, expected, strict=True)
     )
     untested: dict[str, float] = defaultdict(float)
     for function in functions:

@@ -145,13 +145,14 @@ def _decided(report: Report, settings: Settings, budget: Budget | None) -> Repor
 
 
 def _ranking(target: Target, runtime: Runtime) -> Report:
-    # These imports load numpy, which a commit that changes no source should not wait for.
     if target.change is None:
-        from defectscan.pipeline.report import report_on_all
+        from defectscan.pipeline.owners import add_owners
+        from defectscan.pipeline.report_cache import ranking_of
 
-        return report_on_all(target, runtime)
+        return add_owners(ranking_of(target, runtime), target)
     patches = target.patches_since(target.change.base)
     if any(target.covers(patch.path) and target.change.judges(patch.path) for patch in patches):
+        # This loads numpy, which a commit that changes no source should not wait for.
         from defectscan.pipeline.diff import report_on_change
 
         return report_on_change(target, runtime, target.change)

@@ -9,7 +9,8 @@ from defectscan.changes.mentions import find_mentions
 from defectscan.changes.szz import Mentioned, Trace, trace_fixes
 from defectscan.history.code_log import CommitDiffs, DiffSource, read_diffs
 from defectscan.history.commit_cache import CommitCache
-from defectscan.pipeline.history import list_commits, scope_key
+from defectscan.pipeline.cache_keys import scope_key
+from defectscan.pipeline.history import list_commits
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import DAY, iso_date

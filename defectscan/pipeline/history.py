@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from defectscan import languages
-from defectscan.cache import digest
 from defectscan.history.chains import Attributor
 from defectscan.history.commit_cache import CommitCache
 from defectscan.history.reading import HistoryReader, LogSource
 from defectscan.history.timeline import build_timeline
 from defectscan.labels.edits import shape_of
 from defectscan.labels.messages import read_message
+from defectscan.pipeline.cache_keys import scope_key
 from defectscan.pipeline.measurement import start_measuring_all
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
@@ -73,11 +73,6 @@ def mine_history(
         )
     by_position = dict(zip(snapshot_positions, snapshots.result(), strict=True))
     return MinedHistory(timeline, history, by_position, tuple(warnings))
-
-
-def scope_key(target: Target) -> str:
-    """Differs whenever the files whose history is read do."""
-    return digest(ascii(target.scope))
 
 
 def _tree_if_present(repository: Repository, commit: str) -> Tree:

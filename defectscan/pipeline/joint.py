@@ -12,6 +12,7 @@ from defectscan.cluster import open_cluster
 from defectscan.components.totals import RepositoryFacts
 from defectscan.errors import DefectscanError, RepositoryError
 from defectscan.pipeline.labels import read_tracker
+from defectscan.pipeline.owners import add_owners
 from defectscan.pipeline.projects import Project
 from defectscan.pipeline.report import report_on_scan
 from defectscan.pipeline.runtime import Progress, open_runtime
@@ -85,7 +86,7 @@ def _outcome(project: Project, progress: Progress) -> _Outcome:
         target = project.target()
         with open_runtime(target, progress) as runtime:
             scan = run_scan(target, runtime, read_tracker(target, runtime))
-            report = report_on_scan(target, runtime, scan)
+            report = add_owners(report_on_scan(target, runtime, scan), target)
     except DefectscanError as error:
         return FailedRepository(project.name, str(error))
     except Exception as error:  # even a fault of ours must not cost the others' results

@@ -7,7 +7,7 @@ from defectscan import languages
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.tree import Snapshot, Tree
-from defectscan.snapshot.measurer import Measurer
+from defectscan.snapshot.measurer import Measurer, identified
 
 
 def start_measuring_all(
@@ -21,8 +21,8 @@ def start_measuring_all(
         cache=runtime.cache,
         workers=runtime.workers,
     )
-    identified = [measurer.identified(tree, target.scope) for tree in trees]
-    snapshots = measurer.measure(identified, target.scope)
+    with_ids = [identified(target.repository, tree, target.scope) for tree in trees]
+    snapshots = measurer.measure(with_ids, target.scope)
     return Pending(lambda: list(snapshots))
 
 

@@ -6,53 +6,21 @@ the few later commits are applied on every run. So a warm run and a cold one do 
 """
 
 from itertools import islice
-from pathlib import Path
 
 from msgspec import structs
 
 from defectscan.cache import digest
 from defectscan.history.timeline import build_timeline
-from defectscan.pipeline.history import scope_key
+from defectscan.pipeline.cache_keys import history_key
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Checkpoint, Resumption, run_scan
 from defectscan.pipeline.target import Target
 from defectscan.records.labels import Tracker
-from defectscan.records.settings import Settings
 from defectscan.repository import log
-from defectscan.repository.checkout import Repository
 
 _KIND = "checkpoint"
 # A shorter history is quick to learn from anyway.
 _FEWEST_COMMITS = 1000
-# These settings change what is shown, and not what is learned.
-_OF_DISPLAY = (
-    "coverage",
-    "level",
-    "list_excluded",
-    "order",
-    "top",
-    "fail_above",
-    "fail_on_unfixed",
-    "dismiss",
-    "jobs",
-)
-_OF_FILES = ("prior", "issues")  # the key holds their contents instead
-
-
-def history_key(target: Target, repository: Repository, tracker: Tracker | None) -> str:
-    """Covers all that is learned from the history up to a commit, but for that commit's id."""
-    settings, usual = target.settings, Settings()
-    ignored = {name: getattr(usual, name) for name in (*_OF_DISPLAY, *_OF_FILES)}
-    prior = Path(settings.prior or "")
-    return digest(
-        ascii(structs.replace(settings, **ignored)),
-        prior.read_bytes() if prior.is_file() else settings.prior,
-        tracker and (tracker.issues, tracker.homes),
-        scope_key(target),
-        sorted(target.git_files.ignored_commits),
-        target.git_files.mailmap,
-        log.graph_edits(repository.git),
-    )
 
 
 def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumption | None:

@@ -2,10 +2,8 @@
 
 from msgspec.structs import replace
 
-from defectscan.pipeline.labels import read_tracker
-from defectscan.pipeline.owners import add_owners
 from defectscan.pipeline.runtime import Runtime
-from defectscan.pipeline.scan import Scan, run_scan
+from defectscan.pipeline.scan import Scan
 from defectscan.pipeline.selection import other_languages
 from defectscan.pipeline.site import hosts_issues, web_url
 from defectscan.pipeline.target import Target
@@ -13,10 +11,6 @@ from defectscan.records.report import ModelSummary, Report
 from defectscan.records.source import count_kinds
 from defectscan.reports import basis
 from defectscan.reports.tracker_wording import commits_decided
-
-
-def report_on_all(target: Target, runtime: Runtime) -> Report:
-    return report_on_scan(target, runtime, run_scan(target, runtime, read_tracker(target, runtime)))
 
 
 def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
@@ -29,7 +23,7 @@ def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
     others = filter(target.covers, target.tree.others)
     unread = other_languages(others, target.scope, report.total_files)
     report = replace(report, warnings=(*report.warnings, *unread))
-    return add_owners(with_any_coverage(report, target, runtime, scan), target)
+    return with_any_coverage(report, target, runtime, scan)
 
 
 def with_any_coverage(report: Report, target: Target, runtime: Runtime, scan: Scan) -> Report:

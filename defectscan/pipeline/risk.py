@@ -15,8 +15,8 @@ from defectscan.errors import UnreadableSourceError
 from defectscan.history.code_diffs import PatchReader, code_diffs, within
 from defectscan.models.change_scorer import TrainedChangeModel
 from defectscan.models.prior import load_change_model
+from defectscan.pipeline.cache_keys import history_key
 from defectscan.pipeline.change import Change
-from defectscan.pipeline.model_cache import history_key
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.diffs import CodeDiff

@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 from defectscan.languages import known_language
 from defectscan.languages.text import normalise
-from defectscan.pipeline.history import scope_key
+from defectscan.pipeline.cache_keys import scope_key
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.history import Patch

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from defectscan.cache import digest
-from defectscan.pipeline.history import scope_key
+from defectscan.pipeline.cache_keys import scope_key
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.signatures import start_reading_signatures, text_reader
 from defectscan.pipeline.target import Target

@@ -78,9 +78,4 @@ def _untested(functions: Sequence[RankedFunction]) -> float:
 
 
 def _expected(functions: Sequence[RankedFunction]) -> float:
-    # Imported late, since every scan loads this module, and a change without source needs no numpy.
-    import numpy as np
-
-    from defectscan.records.features import expected_fixes
-
-    return float(expected_fixes(np.array([function.score for function in functions])).sum())
+    return sum(function.expected_fixes for function in functions)

@@ -9,7 +9,7 @@ import numpy as np
 
 from defectscan.records.arrays import Flags, Floats, Ints
 from defectscan.records.change_log import Events, TrackedSnapshot
-from defectscan.records.report import Level
+from defectscan.records.report import HIGHEST_SCORE, Level
 
 # How much history there is: none, some months, or more. The prior has a model for each.
 HistoryDepth = Literal["code", "young", "full"]
@@ -147,8 +147,8 @@ class Evidence(NamedTuple):
 
 
 def expected_fixes(scores: Floats) -> Floats:
-    """If fixes arrive at random, the mean number that gives each chance of at least one."""
-    return -np.log1p(-np.minimum(scores, 0.9999))
+    """`RankedFile.expected_fixes`, for a column of scores."""
+    return -np.log1p(-np.minimum(scores, HIGHEST_SCORE))
 
 
 def density_of(scores: Floats, lines: Floats, level: Level = "function") -> Floats:

@@ -1,5 +1,6 @@
 """Finished results. Their JSON form is the published format, so names here are a contract."""
 
+from math import log1p
 from typing import Literal, Self
 
 from msgspec import UNSET, Struct, UnsetType, field
@@ -13,6 +14,7 @@ from defectscan.records.source import Exclusion, ExclusionKind, Metrics, Skip
 from defectscan.records.suspicions import Suspicion
 
 SCHEMA_VERSION = 1
+HIGHEST_SCORE = 0.9999  # that is turned into expected fixes, since 1 would give infinitely many
 _FIXES_LISTED = 3
 
 Level = Literal["function", "file"]
@@ -51,6 +53,11 @@ class RankedFile(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True
         if len(self.fixes) <= _FIXES_LISTED:
             return self
         return replace(self, fixes=self.fixes[:_FIXES_LISTED])
+
+    @property
+    def expected_fixes(self) -> float:
+        """If fixes arrive at random, the mean number that gives its chance of at least one."""
+        return -log1p(-min(self.score, HIGHEST_SCORE))
 
 
 class RankedFunction(RankedFile, frozen=True, gc=False, kw_only=True, omit_defaults=True):

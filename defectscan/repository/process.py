@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,12 +158,12 @@ class RunningGit:
 
 def _spawn(arguments: list[str], environment: dict[str, str]) -> "Popen[bytes]":
     try:
-        # On Windows, Popen would prefer a git.exe that lies in the scanned folder.
-        from git.cmd import safer_popen
+        start: Callable[..., Popen[bytes]] = Popen
+        if os.name == "nt":  # there Popen would prefer a git.exe that lies in the scanned folder
+            from git.cmd import safer_popen
 
-        return safer_popen(
-            ["git", *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment
-        )
+            start = safer_popen
+        return start(["git", *arguments], stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment)
     except (ImportError, OSError) as error:  # GitPython runs `git version` as it is imported
         if shutil.which("git") is None:
             raise GitMissingError("git is not installed, or is not on the PATH") from error

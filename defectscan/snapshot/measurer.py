@@ -51,16 +51,17 @@ class Measurer:
 
         return collected()
 
-    def identified(self, tree: Tree, scope: Scope) -> Tree:
-        """The tree with an id for each file on disk, which lets its measures be cached."""
 
-        def with_id(file: TreeFile) -> TreeFile:
-            if not file.blob and _is_read(file, scope):
-                with suppress(UnreadableSourceError):  # measuring will report it
-                    return replace(file, blob=blob_id(self.repository, read_disk(file)))
-            return file
+def identified(repository: Repository | None, tree: Tree, scope: Scope) -> Tree:
+    """The tree with an id for each file on disk, which lets its measures be cached."""
 
-        return replace(tree, sources=tuple(map(with_id, tree.sources)))
+    def with_id(file: TreeFile) -> TreeFile:
+        if not file.blob and _is_read(file, scope):
+            with suppress(UnreadableSourceError):  # measuring will report it
+                return replace(file, blob=blob_id(repository, read_disk(file)))
+        return file
+
+    return replace(tree, sources=tuple(map(with_id, tree.sources)))
 
 
 def _is_read(file: TreeFile, scope: Scope) -> bool:

@@ -189,3 +189,24 @@ def test_an_output_may_follow_a_link_that_git_ignores(small, tmp_path):
     (small / ".gitignore").write_text("build\n")
     run("--output", "build/report.json", cwd=small)
     assert json.loads((tmp_path / "report.json").read_text())["functions"]
+
+
+def test_help_groups_the_options_by_job():
+    text = run("scan", "--help").stdout
+    assert text.index("Gates:") < text.index("--fail-above") < text.index("Output:")
+    assert "Options:" not in text
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ev", "plain,evaluate"),
+        ("--sta", "plain,--staged"),
+        ("src/", "file,src/"),
+        (". --level fo", "plain,folder"),
+        ("unfixed --fixes", "plain,--fixes-from"),
+    ],
+)
+def test_a_shell_completes_commands_options_and_paths(words, expected):
+    variables = {"COMP_WORDS": f"defectscan {words}", "COMP_CWORD": str(len(words.split()))}
+    assert run(_DEFECTSCAN_COMPLETE="bash_complete", **variables).stdout.split() == [expected]
