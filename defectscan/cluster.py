@@ -23,15 +23,22 @@ class Cluster:
         return stand_in
 
     def run(
-        self, work: Callable[..., Value], calls: Iterable[tuple[object, ...]]
+        self,
+        work: Callable[..., Value],
+        calls: Iterable[tuple[object, ...]],
+        if_killed: Callable[..., Value] | None = None,
     ) -> Iterator[Value]:
-        """The result of `work` for each call's arguments, as it finishes."""
+        """The result of `work` for each call's arguments, as it finishes.
+
+        A call whose workers keep dying gets the result of `if_killed`, or else ends the run.
+        """
         import distributed
 
         dask: Any = distributed  # only part of it is typed
-        futures = [self._client.submit(work, *call, pure=False) for call in calls]
-        for future in dask.as_completed(futures, loop=self._client.loop):
-            yield future.result()
+        futures = {self._client.submit(work, *call, pure=False): call for call in calls}
+        for future in dask.as_completed([*futures], loop=self._client.loop):
+            killed = isinstance(future.exception(), dask.KilledWorker)
+            yield if_killed(*futures[future]) if killed and if_killed else future.result()
 
 
 @contextmanager

@@ -78,7 +78,7 @@ def _usable_files(
     ]
     doubts = []
     if stale:
-        doubts.append(f"is from another revision of some files, which get no data: {misfits}.")
+        doubts.append(f"is from another revision of some files, so is not used for {misfits}.")
     if ambiguous:
         doubts.append(
             f"has paths that fit more than one file, and are not used: {_some(ambiguous)}."

@@ -69,7 +69,7 @@ def _after(lead: str, progress: Progress, status: str) -> None:
 def _there(projects: Sequence[Project], scheduler: str, progress: Progress) -> Iterator[_Outcome]:
     progress(f"Waiting for {scheduler}")
     with open_cluster(scheduler) as cluster:
-        outcomes = cluster.run(_on_a_worker, [(project,) for project in projects])
+        outcomes = cluster.run(_on_a_worker, [(project,) for project in projects], _killed)
         for done, outcome in enumerate(outcomes, 1):
             progress(f"Scanned {done} of {len(projects)}")
             yield outcome
@@ -79,6 +79,10 @@ def _on_a_worker(project: Project) -> _Outcome:
     """Dask's workers may not start processes of their own."""
     request = replace(project.request, choices={**project.request.choices, "jobs": 1})
     return _outcome(replace(project, request=request), lambda status: None)
+
+
+def _killed(project: Project) -> _Outcome:
+    return FailedRepository(project.name, "its workers died, perhaps for lack of memory.")
 
 
 def _outcome(project: Project, progress: Progress) -> _Outcome:

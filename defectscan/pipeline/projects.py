@@ -66,25 +66,30 @@ def find_projects(
 
 
 def _places_at(place: Path) -> list[_Place]:
-    """A folder with source of its own is one of clones only if it is outside git, and one of
-    them lies directly in it. Its own source is then a project too."""
+    """The clones in a folder, or else the folder itself.
+
+    One that has source of its own is split only if it is outside git and a clone lies directly in
+    it. That source is then a project too.
+    """
     if _is_clone(place) or not place.is_dir():
         return [_Place(place)]
     clones: list[Path] = []
-    has_source = False
+    has_source, in_git = False, any(map(_is_clone, place.parents))
     for found in _clones_and_sources(place):
         if found.is_dir():
-            clones.append(found)
+            # A link or a bare repository can come with a project, and could lead anywhere.
+            if not in_git or (not found.is_symlink() and (found / ".git").exists()):
+                clones.append(found)
         elif not has_source:
             has_source = True
-            if not any(c.parent == place for c in clones) or any(map(_is_clone, place.parents)):
+            if in_git or not any(clone.parent == place for clone in clones):
                 return [_Place(place)]
     rest = [_Place(place, tuple(clones))] if has_source or not clones else []
     return [*(_Place(clone.resolve()) for clone in clones), *rest]
 
 
 def _clones_and_sources(top: Path) -> Iterator[Path]:
-    """A folder's clones come before its source files. Links to clones are followed."""
+    """A folder's clones come before its source files."""
     for folder, subfolders, files in os.walk(top):
         if "pyvenv.cfg" in files:  # a virtual environment
             subfolders.clear()

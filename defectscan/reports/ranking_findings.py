@@ -34,7 +34,7 @@ def findings(
         for module in modules
     ]
     suspicions = unfixed_findings(report.unfixed, fails=report.fails_on_unfixed)
-    return [*change_findings(report), *suspicions, *ranked, *untested_findings(report)]
+    return [*change_findings(report), *suspicions, *untested_findings(report), *ranked]
 
 
 def module_rule(view: View) -> Rule:

@@ -95,6 +95,6 @@ def test_a_codeowners_file_that_is_missing_or_outside_matters_only_to_level_owne
 def test_a_change_is_listed_by_function_whatever_the_settings_say(project):
     project.commit("Settings", {".defectscan.toml": 'level = "folder"'})
     project.write({"main.c": c_function("main", 99)})
-    assert "main.c:1" in run(project.path, "--diff", "HEAD").stdout
+    assert "touches 1 of 4 functions" in run(project.path, "--diff", "HEAD").stdout
     with pytest.raises(DefectscanError, match="--level folder"):
         scan(project.path, diff="HEAD", level="folder")

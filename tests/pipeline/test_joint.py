@@ -1,11 +1,13 @@
 import csv
 import io
 import json
+import os
 import shutil
 
 import pytest
 
 from defectscan import DefectscanError, cache, scan
+from defectscan.cluster import open_cluster
 from tests.coverage.reports import lcov
 from tests.repos import Repo, c_function, run
 from tests.study.test_execution import loopback_cluster
@@ -140,12 +142,15 @@ def test_repositories_do_not_evict_each_others_caches(clones, monkeypatch):
     assert len(cache.stores()) == 1
 
 
-def test_a_dask_cluster_gives_the_same_report(clones):
+def test_a_dask_cluster_gives_the_same_report_and_outlives_a_task_that_kills_its_worker(clones):
     (clones / "broken/.git").mkdir(parents=True)
     with loopback_cluster(1) as cluster:
         address = cluster.scheduler_address
         done = run(".", "--scheduler", address, "--format", "json", cwd=clones, status=2)
         assert cluster.scheduler.n_tasks >= 3
+        cluster.scheduler.allowed_failures = 0
+        with open_cluster(address) as opened:
+            assert [*opened.run(os._exit, [(9,)], if_killed=str)] == ["9"]
     assert done.stdout == run(clones, "--no-cache", "--format", "json", status=2).stdout
 
 
@@ -159,3 +164,9 @@ def test_no_output_follows_a_link_that_came_with_a_repository(clones, tmp_path):
     (clones / "plain/report.html").symlink_to(tmp_path / "victim")
     assert "symbolic link" in run(clones, "--output", clones / "plain/report.html", status=2).stderr
     assert not (tmp_path / "victim").exists()
+
+
+def test_a_link_inside_a_repository_does_not_lead_the_scan_to_another(clones):
+    (clones / "plain/links").mkdir()
+    (clones / "plain/links/other").symlink_to(clones / "terse")
+    assert scan(clones / "plain/links").functions == ()
