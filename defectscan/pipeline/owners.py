@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from defectscan.components.codeowners import PLACES, CodeOwners, read_codeowners
 from defectscan.config import on_disk
-from defectscan.errors import ConfigError, DefectscanError, UnreadableSourceError
+from defectscan.errors import ConfigError, RepositoryError, UnreadableSourceError
 from defectscan.languages.text import decode
 from defectscan.pipeline.target import Target
 from defectscan.records.report import Report
@@ -21,7 +21,7 @@ def add_owners(report: Report, target: Target) -> Report:
     wanted = target.settings.level == "owner"
     try:
         codeowners = _codeowners(target, urlsplit(report.web_url or "").hostname or "")
-    except DefectscanError:
+    except (ConfigError, RepositoryError, UnreadableSourceError):
         if wanted:
             raise
         return report

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.config import chosen_settings
-from defectscan.errors import ConfigError, DefectscanError, RepositoryError
+from defectscan.errors import ConfigError, RepositoryError
 from defectscan.languages import language_of
 from defectscan.pipeline.target import Request, Target, locate, root_of
 from defectscan.records.tree import readable_path
@@ -115,7 +115,7 @@ def _is_part_of_another(place: Path, places: Container[Path]) -> bool:
 
 def _root(place: Path) -> Path:
     if not _is_clone(place):
-        with suppress(DefectscanError):  # it comes again in the scan, which lists it
+        with suppress(RepositoryError):  # it comes again in the scan, which lists it
             return root_of(place)
     return place
 

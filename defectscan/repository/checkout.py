@@ -84,7 +84,7 @@ class Repository:
         return self.git.ask("check-ignore", "--quiet", "--", f"./{path}") is not None
 
     def tracks(self, path: str) -> bool:
-        return bool(self.git.run("--literal-pathspecs", "ls-files", "--", path))
+        return bool(self.git.run("ls-files", "--", f":(literal){path}"))
 
     def remote(self) -> str | None:
         """The URL of `origin`, or else of the first remote."""
@@ -93,9 +93,8 @@ class Repository:
         return urls.get("remote.origin.url") or next(iter(urls.values()), None)
 
     def paths_in_commit(self, commit: str, *only: str) -> Iterator[ListedPath]:
-        for row in self.git.run(
-            "--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *only
-        ).split(b"\0")[:-1]:
+        pathspec = (f":(literal){path}" for path in only)
+        for row in self.git.run("ls-tree", "-r", "-z", commit, "--", *pathspec).split(b"\0")[:-1]:
             facts, path = row.split(b"\t", 1)
             mode, _, blob = facts.split()
             yield ListedPath(path, mode, blob.decode())

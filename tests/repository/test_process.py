@@ -34,7 +34,6 @@ def wrap_git(tmp_path, monkeypatch):
 @pytest.mark.parametrize("options", [{}, {"diff": "HEAD~"}, {"rev": "HEAD"}], ids=str)
 def test_a_scan_fails_whichever_of_its_gits_is_killed(project, wrap_git, tmp_path, options):
     calls = tmp_path / "calls"
-    scan(project.path)  # GitPython runs git as it is first imported, which must not be counted
     wrap_git(f'echo >> "{calls}"')
     scan(project.path / "src", cache=False, jobs=1, **options)
     total = calls.stat().st_size
@@ -63,9 +62,8 @@ def test_a_git_that_dies_midway_is_not_taken_for_a_partial_clone(
         scan(project.path)
 
 
-@pytest.mark.parametrize("command", ["version", "rev-parse"])
-def test_a_killed_git_is_not_taken_for_no_git(project, wrap_git, command):
-    wrap_git(f'case "$*" in *{command}*) kill -KILL $$;; esac')
+def test_a_killed_git_is_not_taken_for_no_git(project, wrap_git):
+    wrap_git("kill -KILL $$")
     assert "was killed" in run("metrics", project.path, status=2).stderr
 
 
