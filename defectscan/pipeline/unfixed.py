@@ -13,9 +13,9 @@ from defectscan.pipeline.signatures import (
 from defectscan.pipeline.site import web_url
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import iso_date
-from defectscan.records.history import History, Timeline
-from defectscan.records.labels import PastFix
-from defectscan.records.statements import SignedFix
+from defectscan.records.history import Commit, History, Timeline
+from defectscan.records.labels import PastFix, Verdict
+from defectscan.records.statements import Signature, SignedFix
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.repository import log
 from defectscan.repository.checkout import Repository
@@ -45,9 +45,9 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
     # The index is made while the workers read the fixes.
     codebase = None if other else Codebase(reading_code.result().items())
     fixes = [
-        SignedFix(PastFix(c.id, iso_date(c.time), c.subject, verdicts[c.id].issues), c.time, found)
-        for c in commits
-        if (found := reading_fixes.result().get(c.id))
+        _signed(commit, verdicts[commit.id], signatures)
+        for commit in commits
+        if (signatures := reading_fixes.result().get(commit.id))
     ]
     if codebase:
         leads = find_missed(fixes, codebase, timeline.now)
@@ -73,6 +73,12 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
         skipped=tuple(skip for skip in code.skipped if target.covers(skip.path)),
         warnings=(*mined.warnings, *labels.warnings, *code.warnings, *target.warnings()),
     )
+
+
+def _signed(commit: Commit, verdict: Verdict, signatures: tuple[Signature, ...]) -> SignedFix:
+    fix = PastFix(commit.id, iso_date(commit.time), commit.subject, verdict.issues)
+    inferred = verdict.source == "message" and not commit.by_message.explicit
+    return SignedFix(fix, commit.time, signatures, inferred)
 
 
 def _only_in(other: str, target: Target, repository: Repository) -> Timeline:

@@ -52,6 +52,7 @@ class Evidence(NamedTuple):
     repeated: float  # the fix made it more than once
     named: float  # the fix's subject names something that it changed
     # What kind of fix it is.
+    inferred: float
     general_fault: float
     statements: float
     other_edits: float  # its edits for each one that fits the place's function
@@ -80,6 +81,7 @@ WEIGHTS = Evidence(
     terms_lost=-0.4,
     repeated=0.5,
     named=0.4,
+    inferred=-0.5,
     general_fault=0.8,
     statements=-0.25,
     other_edits=-0.5,
@@ -135,6 +137,7 @@ def evidence_for(match: Match, fix: SignedFix, known: Circumstances, age: int) -
         terms_lost=log1p(len(pattern.lost)),
         repeated=known.repeated,
         named=any(len(part) > 3 for part in named),
+        inferred=fix.inferred,
         general_fault=bool(_GENERAL_FAULT.search(fix.fix.subject)),
         statements=log(sum(len(each.removed) + len(each.added) for each in fix.signatures)),
         other_edits=log(known.other_edits),
