@@ -1,10 +1,12 @@
 """The `unfixed` job: code that past fixes missed, or fixes of another branch that this lacks."""
 
+from collections.abc import Mapping
+
 from defectscan.history.timeline import build_timeline
 from defectscan.pipeline.history import list_commits, mine_history
 from defectscan.pipeline.labels import label_commits, read_tracker
 from defectscan.pipeline.measurement import start_measuring
-from defectscan.pipeline.runtime import Runtime
+from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.signatures import (
     start_reading_signatures,
     start_reading_statements,
@@ -15,7 +17,7 @@ from defectscan.pipeline.target import Target
 from defectscan.records.dates import iso_date
 from defectscan.records.history import Commit, History, Timeline
 from defectscan.records.labels import PastFix, Verdict
-from defectscan.records.statements import Signature, SignedFix
+from defectscan.records.statements import SignedFix
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.repository import log
 from defectscan.repository.checkout import Repository
@@ -34,27 +36,18 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
     timeline = _only_in(other, target, repository) if other else list_commits(target, runtime)
     mined = mine_history(target, runtime, timeline, measuring)
     code = measuring.result()
-    reading_code = start_reading_statements(target, runtime, code)
-
     labels = label_commits(target, mined.history, tracker)
-    verdicts = {commit: verdict for commit, verdict in labels.verdicts.items() if verdict.fix}
-    commits = [commit for commit in mined.history.commits if commit.id in verdicts]
-    reading_fixes = start_reading_signatures(target, runtime, [commit.id for commit in commits])
 
     runtime.progress("Comparing the code with past fixes")
-    # The index is made while the workers read the fixes.
-    codebase = None if other else Codebase(reading_code.result().items())
-    fixes = [
-        _signed(commit, verdicts[commit.id], signatures)
-        for commit in commits
-        if (signatures := reading_fixes.result().get(commit.id))
-    ]
-    if codebase:
-        leads = find_missed(fixes, codebase, timeline.now)
-    else:
-        known = _settled(mined.history, str(other), target, repository)
-        wanted = [fix for fix in fixes if fix.fix.commit not in known]
+    reading_code = start_reading_statements(target, runtime, code)
+    reading_fixes = _start_reading_fixes(target, runtime, mined.history, labels.verdicts)
+    if other:
+        known = _settled(mined.history, other, target, repository)
+        wanted = [each for each in reading_fixes.result() if each.fix.commit not in known]
         leads = find_lacking(wanted, reading_code.result())
+    else:
+        codebase = Codebase(reading_code.result().items())  # while the workers read the fixes
+        leads = find_missed(reading_fixes.result(), codebase, timeline.now)
     with text_reader(target, code) as read:
         covered = (lead for lead in leads if target.covers(lead.path))
         suspicions = gather(covered, code.sources, read, target.settings.dismiss)
@@ -66,7 +59,7 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
         web_url=web_url(target),
         uncommitted=tuple(patch.new_path for patch in edits if patch.new_path),
         fixes_from=fixes_from,
-        fixes_compared=len(fixes),
+        fixes_compared=len(reading_fixes.result()),
         unfixed=suspicions.listed,
         dismissed=suspicions.dismissed,
         fails_on_unfixed=target.chosen.fail_on_unfixed and bool(suspicions.listed),
@@ -75,10 +68,20 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
     )
 
 
-def _signed(commit: Commit, verdict: Verdict, signatures: tuple[Signature, ...]) -> SignedFix:
-    fix = PastFix(commit.id, iso_date(commit.time), commit.subject, verdict.issues)
-    inferred = verdict.source == "message" and not commit.by_message.explicit
-    return SignedFix(fix, commit.time, signatures, inferred)
+def _start_reading_fixes(
+    target: Target, runtime: Runtime, history: History, verdicts: Mapping[str, Verdict]
+) -> Pending[list[SignedFix]]:
+    """Those that are small enough to have signatures."""
+    fixes = [each for each in history.commits if each.id in verdicts and verdicts[each.id].fix]
+    reading = start_reading_signatures(target, runtime, [commit.id for commit in fixes])
+
+    def signed(commit: Commit) -> SignedFix:
+        verdict = verdicts[commit.id]
+        fix = PastFix(commit.id, iso_date(commit.time), commit.subject, verdict.issues)
+        inferred = verdict.source == "message" and not commit.by_message.explicit
+        return SignedFix(fix, commit.time, reading.result()[commit.id], inferred)
+
+    return Pending(lambda: [signed(commit) for commit in fixes if reading.result().get(commit.id)])
 
 
 def _only_in(other: str, target: Target, repository: Repository) -> Timeline:

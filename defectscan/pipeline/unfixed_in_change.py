@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-
-import numpy as np
+from itertools import compress
 
 from defectscan.cache import digest
 from defectscan.pipeline.cache_keys import scope_key
@@ -17,6 +16,7 @@ from defectscan.records.labels import PastFix
 from defectscan.records.statements import SignedFix
 from defectscan.records.tree import Snapshot
 from defectscan.unfixed.change import read_edits
+from defectscan.unfixed.checksums import ChecksumSets, packed
 from defectscan.unfixed.copies import find_copies
 from defectscan.unfixed.keys import copying_keys, keys_of_fix, undoing_keys
 from defectscan.unfixed.suspicions import Suspicions, gather
@@ -42,15 +42,16 @@ def suspicions_of_change(
         reviewed = [file for file in files if target.covers(file.path)]
         index = _FixIndex(target, runtime, [commit for commit in today.log.commits if commit.fix])
         mended = _commits_to([file.path for file in reviewed if file.signatures], today)
-        undone = [fix for fix in index.having(undoing_keys(reviewed)) if fix.id in mended]
-        copied = index.having(copying_keys(reviewed))
+        at_stake = [fix for fix in index.having(undoing_keys(reviewed)) if fix.id in mended]
+        undone = list(find_undone(_signed(target, runtime, at_stake), files))
+        alike = _signed(target, runtime, index.having(copying_keys(reviewed)))
         leads = [
-            *find_undone(_signed(target, runtime, undone), files),
-            *find_copies(_signed(target, runtime, copied), files, read),
-            *find_twins(reviewed, code.sources, read),
+            lead for lead in (*undone, *find_copies(alike, files, read)) if target.covers(lead.path)
         ]
-        wanted = (lead for lead in leads if lead.kind == "twin" or target.covers(lead.path))
-        return gather(wanted, code.sources, read, target.settings.dismiss)
+        # Nobody should be urged to undo a fix in its twin as well.
+        undoing = {lead.path for lead in undone}
+        leads += find_twins(files, {file.path for file in reviewed} - undoing, code.sources, read)
+        return gather(leads, code.sources, read, target.settings.dismiss)
 
 
 class _FixIndex:
@@ -68,21 +69,16 @@ class _FixIndex:
         signatures = start_reading_signatures(target, runtime, commits).result()
         whole = {}
         for name, week in missing.items():
-            keys = (keys_of_fix(signatures.get(fix.id, ())) for fix in week)
-            known[name] = [np.array(sorted(each), "<u4").tobytes() for each in keys]
+            known[name] = [packed(keys_of_fix(signatures.get(fix.id, ()))) for fix in week]
             if all(fix.id in signatures for fix in week):
                 whole[name] = known[name]
         runtime.cache.put_many(kind, whole)
 
-        packed = [keys for name in weeks for keys in known[name]]
         self._fixes = [fix for week in weeks.values() for fix in week]
-        self._keys = np.frombuffer(b"".join(packed), "<u4")
-        self._ends = np.cumsum([len(keys) // self._keys.itemsize for keys in packed])
+        self._keys = ChecksumSets([keys for name in weeks for keys in known[name]])
 
     def having(self, keys: set[int]) -> list[LoggedCommit]:
-        found = np.isin(self._keys, np.array(list(keys), "<u4")).nonzero()[0]
-        places = set(self._ends.searchsorted(found, side="right").tolist())
-        return [self._fixes[place] for place in sorted(places)]
+        return list(compress(self._fixes, self._keys.count_held(keys).tolist()))
 
 
 def _commits_to(paths: Sequence[str], today: TrackedSnapshot) -> set[str]:

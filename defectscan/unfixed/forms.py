@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from string import ascii_letters
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,9 +14,7 @@ from defectscan.records.statements import Role, Statement
 _VARIABLE, _STRING = b"_", b'""'
 _BRACKETS = frozenset(b"( ) [ ] { } , ; . -> :".split())
 _BEFORE_MEMBER = frozenset(b". -> :: struct enum union goto".split())
-_NAME_START = frozenset(
-    b"_$" + bytes(range(65, 91)) + bytes(range(97, 123)) + bytes(range(128, 256))
-)
+_NAME_START = frozenset(f"{ascii_letters}_$".encode() + bytes(range(0x80, 0x100)))
 _WORD_PART = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 
 

@@ -9,7 +9,8 @@ from defectscan.languages import known_language
 from defectscan.records.statements import Signature
 from defectscan.unfixed.forms import Form, forms_of, heart_of, is_string
 
-_MOST_EDITS, _MOST_REMOVED, _MOST_ADDED = 16, 5, 12
+_MOST_EDITS = 16
+_MOST_REMOVED, _MOST_ADDED = 5, 12  # statements in one edit
 _JUMPS = frozenset(b"return goto break continue raise throw".split())
 _CONDITIONS = frozenset(b"if && || and or ? except catch".split())
 _EFFECTS = _JUMPS | frozenset(b"= += -= *= /= |= &= ++ -- delete del".split())
@@ -74,9 +75,8 @@ class Pattern:
         changed = self.gained | self.lost
         if changed and all(map(_is_message, changed)):
             return False
-        if all(map(_is_logging, edited)) and (
-            len(self.added) != len(self.removed) or any(map(_is_message, changed))
-        ):
+        is_reworded = len(self.added) != len(self.removed) or any(map(_is_message, changed))
+        if is_reworded and all(map(_is_logging, edited)):
             return False
         return any(not _ACTIONS.isdisjoint(form.tokens) for form in edited)
 

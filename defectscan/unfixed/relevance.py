@@ -29,11 +29,11 @@ def share_handled(match: Match) -> float:
     pattern = match.translated
     before = [*pattern.above, *pattern.removed, *pattern.below]
     nearby = [*match.above, *match.here, *match.below]
-    return max(
-        len(brought & names_in(nearby)) / len(brought) if brought else 0
-        for names_in in (words_in, _tested)
-        for brought in [names_in(pattern.added) - names_in(before)]
-    )
+    shares = []
+    for names_in in (words_in, _tested):
+        brought = names_in(pattern.added) - names_in(before)
+        shares.append(len(brought & names_in(nearby)) / max(len(brought), 1))
+    return max(shares)
 
 
 def lacks_variable(match: Match) -> bool:

@@ -1,7 +1,7 @@
 """Finds code that reads as a change's code did before it, and that the change leaves as it was."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
 from zlib import crc32
 
@@ -12,6 +12,7 @@ from defectscan.records.arrays import Floats
 from defectscan.records.source import Function, Source
 from defectscan.records.statements import Statement
 from defectscan.unfixed.change import EditedFile
+from defectscan.unfixed.checksums import ChecksumSets
 from defectscan.unfixed.codebase import Codebase
 from defectscan.unfixed.forms import variables_in, words_in
 from defectscan.unfixed.leads import Lead
@@ -29,9 +30,15 @@ _LEAST_RUN_OF_A_COPY = 1.5
 
 
 def find_twins(
-    files: Sequence[EditedFile], sources: Mapping[str, Source], read: Callable[[str], bytes]
+    files: Sequence[EditedFile],
+    paths: Container[str],
+    sources: Mapping[str, Source],
+    read: Callable[[str], bytes],
 ) -> Iterator[Lead]:
-    edits = [pattern for file in files for pattern in portable_patterns(file.signatures)]
+    """The twins of what the change edits in `paths`."""
+    edits = [
+        each for file in files if file.path in paths for each in portable_patterns(file.signatures)
+    ]
     if not 0 < len(edits) <= _MOST_EDITS:
         return
     functions = _Functions(sources, files)
@@ -66,9 +73,7 @@ class _Functions:
             for function in source.functions
             if path not in edited or not _holds_any(function, edited[path])
         ]
-        identifiers = [function.identifiers for _, function in self.unedited]
-        self._checksums = np.frombuffer(b"".join(identifiers), "<u4")
-        self._ends = np.cumsum(list(map(len, identifiers))) // self._checksums.itemsize
+        self._identifiers = ChecksumSets([function.identifiers for _, function in self.unedited])
 
     def most_like(self, edit: Pattern) -> list[int]:
         """Words decide, since variables may have been renamed. Those only break ties."""
@@ -83,9 +88,7 @@ class _Functions:
     def _share_held(self, names: frozenset[bytes]) -> Floats:
         if not names:
             return np.ones(len(self.unedited))
-        found = np.isin(self._checksums, np.array(list(map(crc32, names)), "<u4")).nonzero()[0]
-        owners = self._ends.searchsorted(found, side="right")
-        return np.bincount(owners, minlength=len(self.unedited)) / len(names)
+        return self._identifiers.count_held(map(crc32, names)) / len(names)
 
 
 def _holds_any(function: Function, lines: list[int]) -> bool:

@@ -139,3 +139,9 @@ def test_a_fix_that_swaps_two_statements_has_twins_and_can_be_undone(repo):
     assert places(staged(repo, {"a.c": after})) == [("twin", "b.c", None)]
     fix = repo.commit("Fix a race")
     assert places(staged(repo, {"a.c": before})) == [("undone", "a.c", fix)]
+
+
+def test_undoing_a_fix_does_not_point_at_a_twin_that_keeps_it(repo):
+    fix = fixed_once(repo, C, copy=False)
+    repo.commit("Add a module", {C.second: (repo.path / C.first).read_text()})
+    assert places(staged(repo, {C.first: C.original})) == [("undone", C.first, fix)]

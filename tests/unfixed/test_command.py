@@ -49,7 +49,8 @@ def test_suspicions_fail_a_run_only_when_asked_to(repo, missed):
     repo.git("add", "-A")
     assert "This change undoes a fix" in run(repo.path, "--staged").stdout
     gate = "--staged", "--fail-on-unfixed"
-    [annotation, *_] = run(repo.path, *gate, "--format=github", status=1).stdout.splitlines()
+    annotations = run(repo.path, *gate, "--format=github", status=1).stdout.splitlines()
+    [annotation] = [each for each in annotations if "undoes a fix" in each]
     assert annotation.startswith("::error file=first.c,line=4,")
     assert missed[:10] in annotation
     repo.git("checkout", "HEAD", ".")
