@@ -18,6 +18,9 @@ inputs:
       Fail if the change's risk is above this, from 0 to 1; with `scope: all`, if a function's
       score is. Empty only advises.
     default: ""
+  fail-on-unfixed:
+    description: Fail if the change undoes a fix, copies code that was since fixed, or leaves a twin.
+    default: "false"
   coverage:
     description: Coverage reports in Cobertura XML or LCOV, one path a line.
     default: ""
@@ -103,6 +106,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_SCOPE: ${{ inputs.scope }}
         INPUT_FAIL_ABOVE: ${{ inputs.fail-above }}
+        INPUT_FAIL_ON_UNFIXED: ${{ inputs.fail-on-unfixed }}
         INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_USE_ISSUES: ${{ inputs.use-issues }}

@@ -29,6 +29,8 @@ def read_inputs(job: Mapping[str, str]) -> ActionInputs:
         raise ConfigError(f"The input `args` cannot be read: {error}. Check its quotes.") from None
     if limit := job.get("INPUT_FAIL_ABOVE", "").strip():
         options.append(f"--fail-above={limit}")
+    if _choice(job, "fail-on-unfixed", "false", "true") == "true":
+        options.append("--fail-on-unfixed")
     reports = filter(None, map(str.strip, job.get("INPUT_COVERAGE", "").splitlines()))
     options += (f"--coverage={Path(report).absolute()}" for report in reports)
     # Only action.yml acts on this one, and it would take a misspelling for "false".

@@ -177,6 +177,17 @@ def test_a_pull_request_without_source_passes_any_gate(check_out, origin):
     assert (job.outputs["top-score"], commands(job)) == ("0", [])
 
 
+def test_a_pull_request_that_undoes_a_fix_can_be_stopped(check_out, origin):
+    base, fix = origin.git("rev-parse", "main", "main~").split()
+    origin.git("revert", "--no-edit", fix)
+    head = origin.git("rev-parse", "HEAD")
+    event = {"pull_request": {"base": {"sha": base}, "head": {"sha": head}}}
+    job = run(check_out("main"), "pull_request", event, status=1, fail_on_unfixed="true")
+    [error] = [command for command in commands(job) if command.startswith("::error")]
+    assert "This change undoes a fix" in error
+    assert fix[:10] in job.file("GITHUB_STEP_SUMMARY").read_text()
+
+
 def test_a_failed_gate_still_reports_saves_and_uploads(check_out, pull_request):
     job = check_out("refs/pull/1/merge")
     run(job, "pull_request", pull_request, status=1, fail_above="0", upload_sarif="true")
