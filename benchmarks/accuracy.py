@@ -18,6 +18,7 @@ from benchmarks.corpus import read_histories, unrelated
 from defectscan.evaluation.outcome import MEASURES
 from defectscan.pipeline.train import fit_prior
 from defectscan.records.backtest import Backtest, CalibrationBand
+from defectscan.records.change_backtest import ChangeBacktest, RiskBand
 
 
 def fit_priors(clones: Sequence[Path], folder: Path) -> None:
@@ -52,9 +53,18 @@ def print_means(results: Sequence[Backtest]) -> None:
     for forecasts in zip(*(r.folders.forecasts for r in results if r.folders), strict=True):
         error, misplaced = mean(f.error for f in forecasts), mean(f.misplaced for f in forecasts)
         print(f"folders, {forecasts[0].name}: error {error:.3f}, misplaced {misplaced:.3f}")
+    print_change_means([result.changes for result in results if result.changes])
 
 
-def print_calibration(level: str, tables: Sequence[Sequence[CalibrationBand]]) -> None:
+def print_change_means(results: Sequence[ChangeBacktest]) -> None:
+    print(f"\nChanges, means over {len(results)} repositories: auc top_fifth")
+    for rules in zip(*(result.rules for result in results), strict=True):
+        auc, top_fifth = mean(rule.auc for rule in rules), mean(rule.top_fifth for rule in rules)
+        print(f"{rules[0].name:20} {auc:.3f} {top_fifth:.3f}")
+    print_calibration("changes", [result.calibration for result in results])
+
+
+def print_calibration(level: str, tables: Sequence[Sequence[CalibrationBand | RiskBand]]) -> None:
     for bands in zip(*tables, strict=True):
         predicted, observed = mean(b.predicted for b in bands), mean(b.observed for b in bands)
         print(f"{level}, {bands[0].name}: predicted {predicted:.3f}, observed {observed:.3f}")

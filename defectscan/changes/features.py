@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from defectscan.changes.terms import KINDS, OUTCOMES, HunkTerms, TermHistory
+from defectscan.changes.terms import NAMES as OF_HISTORY
+from defectscan.changes.terms import HunkTerms, TermHistory
 from defectscan.records.arrays import Flags, Floats
 from defectscan.records.diffs import CodeDiff, CodeHunk
 
-OF_SIZE = ("writes_code", "lines", "branches", "calls", "hunks", "repetition")
-OF_HISTORY = tuple(f"{kind}_{outcome}" for kind in KINDS for outcome in OUTCOMES)
+OF_SIZE = ("lines", "branches", "calls", "names", "names_dropped", "repetition")
 NAMES = (*OF_SIZE, *OF_HISTORY)
 
 LINES_PER_BRANCH = 3  # a branch is about as likely to hold a bug as this many plain lines
@@ -36,8 +36,9 @@ class ChangeRow(NamedTuple):
         return np.asarray(odds / odds.sum())
 
     def history_odds(self, weights: Floats) -> float:
-        """What the history of code like it multiplies the change's odds by."""
-        return float(np.exp(self.values[len(OF_SIZE) :] @ weights[len(OF_SIZE) :]))
+        """What past bugs and fixes in code like it multiply the change's odds by."""
+        of_bugs = np.array([name.endswith(("_blamed", "_fixed")) for name in NAMES])
+        return float(np.exp(self.values[of_bugs] @ weights[of_bugs]))
 
 
 class ChangeFeatures:
@@ -51,16 +52,17 @@ class ChangeFeatures:
         self._counts = np.array(
             [(len(h.written), len(h.branches), h.calls, h.deleted) for _, h in hunks], np.float64
         ).reshape(-1, 4)
+        self._names = np.array(list(map(_count_names, by_change))).reshape(-1, 2)
         self._repeats = np.array([flag for each in by_change for flag in _repeats(each)], bool)
 
     def rows(self, history: TermHistory) -> list[ChangeRow]:
         lines, branches, calls, _ = self._counts.T
-        counts = [self._total(each) for each in (lines, branches, calls, lines > 0)]
-        ratios = history.log_ratios(self.terms)
-        means = [self._total(self.shares * each) for each in (self._repeats, *ratios.T)]
-        X = np.column_stack([counts[0] > 0, *np.log1p(counts).tolist(), *means])
+        counts = [*map(self._total, (lines, branches, calls)), *self._names.T]
+        past = history.features(self.terms)
+        means = [self._total(self.shares * each) for each in (self._repeats, *past.T)]
+        X = np.column_stack([*map(np.log1p, counts), *means])
         ends = np.cumsum(np.bincount(self.change_of_hunk))[:-1]
-        return list(map(ChangeRow, X, np.split(self.shares, ends), np.split(ratios, ends)))
+        return list(map(ChangeRow, X, np.split(self.shares, ends), np.split(past, ends)))
 
     @cached_property
     def shares(self) -> Floats:
@@ -78,6 +80,13 @@ class ChangeFeatures:
 
     def _total(self, of_hunks: Floats | Flags) -> Floats:
         return np.bincount(self.change_of_hunk, of_hunks).astype(np.float64)
+
+
+def _count_names(hunks: Sequence[tuple[str, CodeHunk]]) -> tuple[int, int]:
+    """How many distinct identifiers a change writes, and how many others it deletes."""
+    written = set[int]().union(*(hunk.names for _, hunk in hunks))
+    deleted = set[int]().union(*(hunk.names_deleted for _, hunk in hunks))
+    return len(written), len(deleted - written)
 
 
 def _repeats(hunks: Sequence[tuple[str, CodeHunk]]) -> list[bool]:

@@ -7,6 +7,7 @@ only inserts is traced by the lines around it, and a message that names the caus
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cache
 from math import log, log1p
 from typing import NamedTuple
 
@@ -64,6 +65,7 @@ class _Tracer:
 
     def __init__(self, timeline: Timeline, diffs: Sequence[Sequence[CodeDiff]]) -> None:
         self._commits, self._diffs = timeline.commits, diffs
+        self._names = cache(self._find_names)
         self._commits_using: Counter[int] = Counter()  # by identifier
         self._deleted_by: dict[str, dict[int, Origin]] = defaultdict(dict)  # by path and line
 
@@ -125,7 +127,7 @@ class _Tracer:
         likeliest = max(clues, key=log_odds, default=None)
         return () if likeliest is None else (self._commits[likeliest].id,)
 
-    def _names(self, position: int) -> set[int]:
+    def _find_names(self, position: int) -> set[int]:
         """The identifiers in the lines that a commit wrote or deleted."""
         names: set[int] = set()
         for diff in self._diffs[position]:

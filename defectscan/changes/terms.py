@@ -19,13 +19,15 @@ from defectscan.records.dates import YEAR
 from defectscan.records.diffs import CodeHunk
 
 KINDS = ("path", "heading", "names")
-OUTCOMES = ("blamed", "fixed")
+# For each kind, the log of observed over expected; and how much was written under the heading.
+NAMES = (*(f"{kind}_{event}" for kind in KINDS for event in ("blamed", "fixed")), "heading_churn")
 
 _BUCKETS = 2**17
 _HALF_LIFE = 2 * YEAR
 # A young change has had less time to be blamed, so at first only a part of its exposure counts.
 _UNRIPE_SHARE, _UNRIPE_HALF_LIFE = 0.6, YEAR / 5
 _SMOOTHING = 2.0  # as if each term had met this many events, and just as many were expected
+_USUAL_EXPOSURE = 0.1  # of one change
 _OF_MANY_TERMS = 0.7  # the power of their number that their sum is divided by
 _BLAMED, _FIXED, _EXPOSURE, _UNRIPE = range(4)
 
@@ -74,8 +76,8 @@ class TermHistory(Struct, frozen=True):
             row += events
         return TermHistory(counts.tobytes())
 
-    def log_ratios(self, terms: HunkTerms) -> Floats:
-        """A row for each hunk, and a column for each kind and outcome: observed over expected."""
+    def features(self, terms: HunkTerms) -> Floats:
+        """A row for each hunk, and a column for each of NAMES."""
         counts = self._counts[:, np.append(terms.buckets, _BUCKETS)].astype(np.float64)
         ripe = counts[_EXPOSURE] - _UNRIPE_SHARE * counts[_UNRIPE]
         size = terms.hunks * len(KINDS)
@@ -85,7 +87,10 @@ class TermHistory(Struct, frozen=True):
             expected = exposure * observed[-1] / max(exposure[-1], 1e-9)
             ratios = np.log((observed + _SMOOTHING) / (expected + _SMOOTHING))[:-1]
             columns.append(np.bincount(terms.groups, ratios, size) / scale)
-        return np.column_stack(columns).reshape(terms.hunks, len(KINDS) * len(OUTCOMES))
+        by_outcome = np.column_stack(columns).reshape(terms.hunks, len(NAMES) - 1)
+        is_heading = terms.groups % len(KINDS) == KINDS.index("heading")
+        churn = np.log1p(counts[_EXPOSURE, :-1][is_heading] / _USUAL_EXPOSURE)
+        return np.column_stack([by_outcome, churn])
 
 
 @cache

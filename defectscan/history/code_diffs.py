@@ -3,26 +3,26 @@
 import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 from zlib import crc32
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from defectscan.errors import UnreadableSourceError
-from defectscan.history.hunks import replacements, summarise
+from defectscan.history.hunks import FileEdit, replacements, summarise
 from defectscan.history.revisions import Revision, undo
 from defectscan.languages import known_language
 from defectscan.languages.interface import Language
 from defectscan.languages.kinds import BRANCHES
 from defectscan.languages.lexer import INDENT
 from defectscan.records.diffs import NO_CODE, CodeDiff, CodeHunk, is_distinctive
-from defectscan.records.history import FileSides, Patch
-from defectscan.records.source import MAX_SOURCE_BYTES, TOO_LARGE, Hunk
+from defectscan.records.history import Patch
+from defectscan.records.source import Hunk
 
 _SHORTEST_DISTINCTIVE = 14  # bytes, with a space between tokens
 _OPENING_LINES = 60
-_UNINDENTED = re.compile(rb"[A-Za-z_]")
+_NAME_START = re.compile(rb"[A-Za-z_]")
 _WORD = re.compile(rb"\w")
 _STRING = re.compile(rb"""(["']).*?(?:(?<!\\)\1|$)""")
 
@@ -41,15 +41,13 @@ class _Hunk(NamedTuple):
     heading: int
 
 
-class ReadPatch(NamedTuple):
-    sides: FileSides
-    old_blob: str
-    new_blob: str
+class ReadEdit(NamedTuple):
+    edit: FileEdit
     hunks: list[_Hunk]
 
 
-class PatchReader:
-    """Reads each hunk in the context of its file. It is fastest given the newest patches first."""
+class EditReader:
+    """Reads each hunk in the context of its file. It is fastest given the newest edits first."""
 
     def __init__(
         self, read_blob: Callable[[str], bytes], opening_excludes: Callable[[str, bytes], bool]
@@ -57,16 +55,27 @@ class PatchReader:
         self._read_blob, self._opening_excludes = read_blob, opening_excludes
         self._oldest: dict[tuple[str | None, Language], tuple[str, Revision]] = {}
 
-    def read(self, patch: Patch) -> ReadPatch | None:
-        """None if its first lines leave the file out. Raises UnreadableSourceError."""
-        sides, blobs = FileSides(patch.old_path, patch.new_path), (patch.old_blob, patch.new_blob)
-        if not patch.text:
-            return ReadPatch(sides, *blobs, [])
-        if len(patch.text) > MAX_SOURCE_BYTES:
-            raise UnreadableSourceError(TOO_LARGE)
-        old, new, hunks = self._revisions(patch)
-        opening = (new if patch.new_path else old).lines[:_OPENING_LINES]
-        if self._opening_excludes(patch.path, b"".join(opening)):
+    def read_patch(self, patch: Patch) -> ReadEdit | None:
+        """For a change whose new blob may not be in git."""
+        old = self._read_blob(patch.old_blob) if patch.old_path and patch.text else b""
+        language = known_language(patch.path)
+        new = Revision.of(language, old, replacements(patch))
+        self._oldest[patch.path, language] = patch.new_blob, new
+        return self.read(summarise(patch))
+
+    def read(self, edit: FileEdit) -> ReadEdit | None:
+        """None if the file's first lines leave it out. Raises UnreadableSourceError."""
+        language, reversal = known_language(edit.path), edit.reversal
+        if not reversal:
+            return ReadEdit(edit, [])
+        new = self._revision(edit.new_path, edit.new_blob, language)
+        if edit.is_modification:
+            old, hunks = undo(new, reversal)
+            self._oldest[edit.old_path, language] = edit.old_blob, old
+        else:
+            old, hunks = self._revision(edit.old_path, edit.old_blob, language), edit.unread_hunks
+        opening = (new if edit.new_path else old).lines[:_OPENING_LINES]
+        if self._opening_excludes(edit.path, b"".join(opening)):
             return None
         read = [
             _Hunk(
@@ -77,30 +86,30 @@ class PatchReader:
             )
             for hunk, heading in zip(hunks, _headings(old, hunks), strict=True)
         ]
-        return ReadPatch(sides, *blobs, read)
+        return ReadEdit(edit, read)
 
-    def _revisions(self, patch: Patch) -> tuple[Revision, Revision, list[Hunk]]:
-        language, edit = known_language(patch.path), summarise(patch)
-        blob, new = self._oldest.pop((patch.path, language), ("", None))
-        if new is None or blob != patch.new_blob or not edit.is_modification:
-            content = self._read_blob(patch.old_blob) if patch.old_path else b""
-            new = Revision.of(language, content, replacements(patch))
-            if not edit.is_modification:
-                return Revision.of(language, content), new, edit.unread_hunks
-        old, hunks = undo(new, edit.reversal)
-        self._oldest[patch.old_path, language] = patch.old_blob, old
-        return old, new, hunks
+    def _revision(self, path: str | None, blob: str, language: Language) -> Revision:
+        known_blob, known = self._oldest.pop((path, language), (None, None))
+        if known and known_blob == blob:
+            return known
+        return Revision.of(language, self._read_blob(blob) if path else b"")
 
 
-def code_diffs(patches: Sequence[ReadPatch]) -> list[CodeDiff]:
-    """The patches of one commit go together, since a line may move between files."""
-    hunks = [hunk for patch in patches for hunk in patch.hunks]
+def code_diffs(edits: Sequence[ReadEdit]) -> list[CodeDiff]:
+    """The edits of one commit go together, since a line may move between files."""
+    hunks = [hunk for edit in edits for hunk in edit.hunks]
     removed = {line.hash for hunk in hunks for line in hunk.removed}
     added = {line.hash for hunk in hunks for line in hunk.added}
     moved = set(filter(is_distinctive, removed & added)) | {NO_CODE}
     return [
-        CodeDiff(sides.old_path, sides.new_path, old, new, [_hunk(h, moved) for h in of_file])
-        for sides, old, new, of_file in patches
+        CodeDiff(
+            edit.old_path,
+            edit.new_path,
+            edit.old_blob,
+            edit.new_blob,
+            [_hunk(hunk, moved) for hunk in of_file],
+        )
+        for edit, of_file in edits
     ]
 
 
@@ -134,8 +143,9 @@ def _hunk(hunk: _Hunk, moved: set[int]) -> CodeHunk:
 
 def _lines(revision: Revision, start: int, end: int) -> list[_Line]:
     part = slice(start - 1, end - 1)
-    pairs = zip(revision.lines[part], revision.contexts[part], strict=True)
-    return [_line(revision.language, text, context) for text, context in pairs]
+    return list(
+        map(_line, repeat(revision.language), revision.lines[part], revision.contexts[part])
+    )
 
 
 @lru_cache(maxsize=2**17)  # most lines are met twice, as they come and as they go
@@ -143,13 +153,16 @@ def _line(language: Language, text: bytes, context: bytes) -> _Line:
     code = language.code_of(text.rstrip(b"\r\n"), [context])
     if not _WORD.search(code):
         return _Line(NO_CODE)
-    bare = code.lstrip(INDENT + b" \t")
-    tokens = _STRING.sub(b"", bare).split()
-    kinds = language.vocabulary
+    return _code_line(language, code.lstrip(INDENT + b" \t"))
+
+
+@lru_cache(maxsize=2**16)  # and many stand at several depths
+def _code_line(language: Language, code: bytes) -> _Line:
+    tokens = (_STRING.sub(b"", code) if b'"' in code or b"'" in code else code).split()
     return _Line(
-        hash=crc32(bare) << 1 | (len(bare) >= _SHORTEST_DISTINCTIVE),
-        names=tuple([crc32(word) for word in tokens if word[:1].isalpha() or word[:1] == b"_"]),
-        branches=sum([kinds.get(token) in BRANCHES for token in tokens]),
+        hash=crc32(code) << 1 | (len(code) >= _SHORTEST_DISTINCTIVE),
+        names=tuple(map(crc32, filter(_NAME_START.match, tokens))),
+        branches=sum(map(BRANCHES.__contains__, map(language.vocabulary.get, tokens))),
         calls=tokens.count(b"("),
     )
 
@@ -158,7 +171,7 @@ def _headings(old: Revision, hunks: Sequence[Hunk]) -> Iterator[int]:
     heading, searched = NO_CODE, 0
     for hunk in hunks:
         above = reversed(old.lines[searched : hunk.old_start - 1])
-        if line := next(filter(_UNINDENTED.match, above), None):
+        if line := next(filter(_NAME_START.match, above), None):
             heading = crc32(line.partition(b"(")[0].rstrip())
         searched = hunk.old_start - 1
         yield heading

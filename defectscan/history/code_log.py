@@ -1,17 +1,19 @@
 """Reads what commits did to lines of code. A plain scan has no use for this."""
 
-from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from defectscan.errors import UnreadableSourceError
-from defectscan.history.code_diffs import PatchReader, ReadPatch, code_diffs
+from defectscan.history.code_diffs import EditReader, code_diffs
 from defectscan.history.commit_cache import CommitCache
+from defectscan.history.hunks import FileEdit, summarise
 from defectscan.records.diffs import CodeDiff
-from defectscan.records.history import CommitNode, Patch, Timeline
+from defectscan.records.history import CommitNode, Timeline
 from defectscan.repository import patches
 from defectscan.repository.checkout import Repository
 from defectscan.repository.process import GitFailedError
@@ -24,6 +26,11 @@ class CommitDiffs(Struct, frozen=True, gc=False, array_like=True):
     is_whole: bool
 
 
+class _Commit(NamedTuple):
+    node: CommitNode
+    edits: list[FileEdit] | None  # None if git has yet to be asked
+
+
 @dataclass(frozen=True)
 class DiffSource:
     """All that a worker needs to read diffs."""
@@ -33,55 +40,65 @@ class DiffSource:
     pathspec_for: Callable[[Collection[str]], tuple[str, ...]]
     opening_excludes: Callable[[str, bytes], bool]  # given a file's path and its first lines
 
-    def whole_diffs(self, nodes: Sequence[CommitNode]) -> list[CommitDiffs]:
+    def whole_diffs(self, commits: Sequence[_Commit]) -> list[CommitDiffs]:
         # The oldest commits of a shallow clone only seem to add every file.
-        compared = [node for node in nodes if node.parents or not self.repository.shallow]
-        found = self._diffs(compared, lambda patch: True)
-        return [found.get(node.id, CommitDiffs([], is_whole=False)) for node in nodes]
+        whole = not self.repository.shallow
+        found = self._edits([n for n, edits in commits if edits is None and (n.parents or whole)])
+        return self._read([found.get(node.id, edits) for node, edits in commits])
 
     def combined_diffs(self, merges: Sequence[CommitNode]) -> list[CommitDiffs]:
         """Of the files alone that differ from every parent's."""
         try:
             blobs = patches.blobs_made_by(self.repository.git, [merge.id for merge in merges])
         except GitFailedError:  # a partial clone
-            return [CommitDiffs([], is_whole=False)] * len(merges)
-        wanted = set().union(*blobs.values())
-        compared = [merge for merge in merges if blobs[merge.id]]
-        found = self._diffs(compared, lambda patch: patch.new_blob in wanted)
-        return [
-            CommitDiffs([d for d in diffs.files if d.new_blob in blobs[merge.id]], diffs.is_whole)
-            for merge in merges
-            for diffs in [found.get(merge.id, CommitDiffs([], is_whole=True))]
-        ]
+            return self._read([None] * len(merges))
+        found = self._edits([merge for merge in merges if blobs[merge.id]])
+        return self._read(
+            [
+                edits and [edit for edit in edits if edit.new_blob in blobs[merge.id]]
+                for merge in merges
+                for edits in [found.get(merge.id, [])]
+            ]
+        )
 
-    def _diffs(
-        self, nodes: Sequence[CommitNode], is_wanted: Callable[[Patch], bool]
-    ) -> dict[str, CommitDiffs]:
+    def _edits(self, nodes: Sequence[CommitNode]) -> dict[str, list[FileEdit] | None]:
+        if not nodes:
+            return {}
         git, pairs = self.repository.git, list(map(patches.with_first_parent, nodes))
         pathspec = self.pathspec_for(())
         with suppress(GitFailedError):  # a missing tree costs only the commits that need it
             pathspec = self.pathspec_for(patches.changed_paths(git, pairs))
+        edits = patches.summarise_commits(
+            git,
+            pairs,
+            pathspec,
+            lambda patch: summarise(patch) if patch.path in self.scope else None,
+        )
+        return dict(zip((node.id for node in nodes), edits, strict=True))
+
+    def _read(self, commits: Sequence[Sequence[FileEdit] | None]) -> list[CommitDiffs]:
+        diffs = []
         with self.repository.blob_reader() as read_blob:
-            reader = PatchReader(read_blob, cache(self.opening_excludes))
-
-            def read(patch: Patch) -> ReadPatch | None:
-                if patch.path in self.scope and is_wanted(patch):
-                    with suppress(UnreadableSourceError):  # git has just read it, so it is too big
-                        return reader.read(patch)
-                return None
-
-            results = patches.summarise_commits(git, pairs, pathspec, read)
-        return {
-            node.id: CommitDiffs(code_diffs(result or []), result is not None)
-            for node, result in zip(nodes, results, strict=True)
-        }
+            reader = EditReader(read_blob, cache(self.opening_excludes))
+            for edits in commits:
+                read = []
+                for edit in edits or ():
+                    with suppress(UnreadableSourceError):  # git has diffed it, so it is too large
+                        read.append(reader.read(edit))
+                diffs.append(CommitDiffs(code_diffs(list(filter(None, read))), edits is not None))
+        return diffs
 
 
 def read_diffs(
-    source: DiffSource, timeline: Timeline, commits: CommitCache, scope_key: str
+    source: DiffSource,
+    timeline: Timeline,
+    edits: Mapping[str, list[FileEdit]],
+    commits: CommitCache,
+    scope_key: str,
 ) -> Iterator[CommitDiffs]:
     """One for each commit. Workers begin at once, as in `CommitCache.read`.
 
+    `edits` are those that are at hand, by commit id.
     A merge into a branch may bring months of the main line, whose lines are known already, so
     only the files that it combined are read.
     """
@@ -89,6 +106,7 @@ def read_diffs(
     into_branch = [len(node.parents) > 1 and at not in mainline for at, node in enumerate(nodes)]
     pairs = list(zip(nodes, into_branch, strict=True))
     merges, others = [n for n, flag in pairs if flag], [n for n, flag in pairs if not flag]
-    whole = commits.read(f"diffs {scope_key}", others, source.whole_diffs, CommitDiffs)
+    tasks = {node: _Commit(node, edits.get(node.id)) for node in others}
+    whole = commits.read_with(f"diffs {scope_key}", tasks, source.whole_diffs, CommitDiffs)
     combined = commits.read(f"combined {scope_key}", merges, source.combined_diffs, CommitDiffs)
     return (next(combined if flag else whole) for flag in into_branch)

@@ -1,6 +1,6 @@
 """Reads something of each commit, from the cache or else in the workers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -18,6 +18,7 @@ class _Read(Protocol):
 
 
 Read = TypeVar("Read", bound=_Read)
+Task = TypeVar("Task")
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,25 @@ class CommitCache:
         shape: type[Read],
     ) -> Iterator[Read]:
         """Workers begin at once, so the caller may do other things before it reads the results."""
+        return self.read_with(kind, dict(zip(nodes, nodes, strict=True)), work, shape)
+
+    def read_with(
+        self,
+        kind: str,
+        tasks: Mapping[CommitNode, Task],
+        work: Callable[[Sequence[Task]], list[Read]],
+        shape: type[Read],
+    ) -> Iterator[Read]:
+        """The same, where a worker needs more of each commit than its node."""
+        nodes = list(tasks)
         # Grafts and shallow clones change a commit's parents, and so its diff.
         keys = {node.id: " ".join((node.id, *node.parents)) for node in nodes}
         known = self.cache.get_many(kind, keys.values(), shape)
         # Newest first, the order in which git stores deltas.
         missing = [node for node in reversed(nodes) if keys[node.id] not in known]
-        results = self.workers.map(work, missing, shape, _COMMITS_WORTH_A_WORKER)
+        results = self.workers.map(
+            work, [tasks[node] for node in missing], shape, _COMMITS_WORTH_A_WORKER
+        )
 
         def collected() -> Iterator[Read]:
             fresh = {}

@@ -1,6 +1,7 @@
 """The model of a change's risk: a prior, corrected by the repository's own changes."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
 import numpy as np
 from msgspec import Struct
@@ -11,13 +12,14 @@ from defectscan.models.ridge import Ridge, probability
 from defectscan.records.arrays import Floats
 from defectscan.records.change_table import ChangeTable
 
+# With so few features, random projections would only add noise.
+COMMITTEE = replace(engines.COMMITTEE, projection=None, pseudo_weight=0.05)
 MEMBER = Ridge(penalty=400, balanced=False)
 _FEWEST_OF_EACH_CLASS = 5
 _FEWEST_TO_COMPARE = 20
 # Of the changes that are blamed within a year, about age ** this have been at an age in years.
 _RIPENING = 0.23
-_LEVEL_VARIANCE = 0.3  # of the intercept, between repositories
-_LEVEL_HALF_LIFE = 1.0  # in years
+_LEVEL_VARIANCE = 0.12  # of the intercept, between repositories
 
 
 class TrainedChangeModel(Struct, frozen=True):
@@ -54,6 +56,7 @@ def train_change_model(table: ChangeTable, prior: ChangeModel) -> TrainedChangeM
             unlabelled=X[~labelled],
             expected_share=(defective + 0.5) / (len(X) + 1),
             steady=weights > 0,
+            hyper=COMMITTEE,
             member=MEMBER,
         )
     log_odds = (X @ weights).astype(np.float64) + prior.intercept
@@ -71,9 +74,8 @@ def train_change_model(table: ChangeTable, prior: ChangeModel) -> TrainedChangeM
 
 def _shift(log_odds: Floats, table: ChangeTable) -> float:
     """What makes the blame expected by now equal the blame seen, as far as the evidence goes."""
-    recency = 0.5 ** (table.ages / _LEVEL_HALF_LIFE)
-    weights = recency * np.minimum(table.ages, 1) ** _RIPENING
-    seen, shift = recency @ table.blamed, 0.0
+    weights = np.minimum(table.ages, 1) ** _RIPENING
+    seen, shift = table.blamed.sum(), 0.0
     for _ in range(50):
         risks = probability(log_odds + shift)
         slope = weights @ (risks * (1 - risks)) + 1 / _LEVEL_VARIANCE

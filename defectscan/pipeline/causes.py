@@ -1,7 +1,7 @@
 """Traces a repository's fixes to their causes."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from defectscan.cache import digest
@@ -9,8 +9,9 @@ from defectscan.changes.mentions import find_mentions
 from defectscan.changes.szz import Mentioned, Trace, trace_fixes
 from defectscan.history.code_log import CommitDiffs, DiffSource, read_diffs
 from defectscan.history.commit_cache import CommitCache
+from defectscan.history.hunks import FileEdit
 from defectscan.pipeline.cache_keys import scope_key
-from defectscan.pipeline.history import list_commits
+from defectscan.pipeline.history import MinedHistory, list_commits
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
 from defectscan.records.dates import DAY, iso_date
@@ -28,9 +29,9 @@ REACH = 3
 
 
 def find_causes(
-    target: Target, runtime: Runtime, commits: Sequence[Commit], fixes: Collection[str]
+    target: Target, runtime: Runtime, mined: MinedHistory, fixes: Collection[str]
 ) -> dict[str, tuple[Cause, ...]]:
-    """By id, for those of the `fixes` that can be traced. `commits` hold their messages."""
+    """By id, for those of the `fixes` that can be traced."""
     if not (target.repository and fixes):
         return {}
     git, ignored = target.repository.git, target.git_files.ignored_commits
@@ -47,8 +48,8 @@ def find_causes(
         return known
 
     timeline = list_commits(target, runtime, years)
-    diffs = start_reading_diffs(target, runtime, timeline).result()
-    traces = trace(target, runtime, timeline, diffs, commits, fixes)
+    diffs = start_reading_diffs(target, runtime, timeline, mined.edits).result()
+    traces = trace(target, runtime, timeline, diffs, mined.history.commits, fixes)
     ids = sorted({id for each in traces.values() for id in each.causes})
     times = {node.id: node.time for node in (*log.nodes(git, ids), *timeline.commits)}
     texts = dict(zip(ids, log.authors_and_messages(git, ids), strict=True))
@@ -71,12 +72,12 @@ def find_causes(
 
 
 def start_reading_diffs(
-    target: Target, runtime: Runtime, timeline: Timeline
+    target: Target, runtime: Runtime, timeline: Timeline, edits: Mapping[str, list[FileEdit]]
 ) -> Pending[list[CommitDiffs]]:
     scope, repository = target.scope, target.need_repository("Tracing fixes")
     source = DiffSource(repository, scope, scope.pathspec, partial(_opening_excludes, scope))
     commits = CommitCache(runtime.cache, runtime.workers, runtime.progress)
-    diffs = read_diffs(source, timeline, commits, scope_key(target))
+    diffs = read_diffs(source, timeline, edits, commits, scope_key(target))
     return Pending(lambda: list(diffs))
 
 
@@ -89,12 +90,12 @@ def trace(
     fixes: Collection[str],
 ) -> dict[int, Trace]:
     runtime.progress("Tracing fixes to their causes")
-    mentioned = _mentioned(target.need_repository("Tracing fixes"), timeline, commits, fixes)
+    mentioned = mentioned_commits(target.need_repository("Tracing fixes"), timeline, commits, fixes)
     files = [diff.files for diff in diffs]
     return trace_fixes(timeline, files, target.git_files.ignored_commits, mentioned)
 
 
-def _mentioned(
+def mentioned_commits(
     repository: Repository, timeline: Timeline, commits: Sequence[Commit], fixes: Collection[str]
 ) -> dict[int, Mentioned]:
     """The earlier commits that each fix's message speaks of, by the fix's position."""

@@ -81,13 +81,13 @@ def patches_to(
         found = patches.between_commits(repository.git, base, commit, pathspec)
     else:
         found = patches.uncommitted(repository.git, base, pathspec, staged=staged)
-    return tuple(with_untracked(repository, found, tree) if tree.untracked else found)
+    return (*found, *(Patch(None, path, "", "", b"") for path in tree.untracked))
 
 
 def read_change(
     repository: Repository, base: str | None, tree: Tree, commit: str | None, staged: bool
 ) -> Change:
-    found = patches_to(repository, base, tree, commit, staged)
+    found = with_untracked(repository, patches_to(repository, base, tree, commit, staged), tree)
     # An untracked settings file, which has no hunks, is the user's own and applies.
     edited = (
         patch.path

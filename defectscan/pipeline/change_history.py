@@ -51,7 +51,7 @@ def read_change_history(
     target: Target, runtime: Runtime, timeline: Timeline, tracker: Tracker | None
 ) -> ChangeHistory:
     mined = mine_history(target, runtime, timeline, start_measuring(target, runtime, Tree(())))
-    reading = start_reading_diffs(target, runtime, timeline)
+    reading = start_reading_diffs(target, runtime, timeline, mined.edits)
     labels = label_commits(target, mined.history, tracker)
     diffs, fixes = reading.result(), labels.fixes
     traces = trace(target, runtime, timeline, diffs, mined.history.commits, fixes)

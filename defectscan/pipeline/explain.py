@@ -47,8 +47,7 @@ def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanatio
         order, index = ranking.functions, own[place]
         module, inner = ranking.function(index), []
         peers = [function.metrics for source in sources.values() for function in source.functions]
-    fixes, commits = module.fixes, scan.mined.history.commits
-    causes = find_causes(target, runtime, commits, scan.labels.fixes) if fixes else {}
+    causes = find_causes(target, runtime, scan.mined, scan.labels.fixes) if module.fixes else {}
     return Explanation(
         revision=target.commit,
         model=model_summary(target, scan),
@@ -59,7 +58,7 @@ def explain_module(target: Target, runtime: Runtime, spelled: str) -> Explanatio
         comparisons=tuple(_compared(name, module.metrics, peers) for name in _COMPARED),
         factors=factors(order.evidence(index)),
         functions=tuple(function.abridged() for function in inner[:_FUNCTIONS_OF_A_FILE]),
-        causes={fix.commit: causes[fix.commit] for fix in fixes if fix.commit in causes},
+        causes={fix.commit: causes[fix.commit] for fix in module.fixes if fix.commit in causes},
         warnings=(*scan.warnings, *alone.doubts(path.__eq__)),
     )
 

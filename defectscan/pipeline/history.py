@@ -7,6 +7,7 @@ from functools import partial
 from defectscan import languages
 from defectscan.history.chains import Attributor
 from defectscan.history.commit_cache import CommitCache
+from defectscan.history.hunks import FileEdit
 from defectscan.history.reading import HistoryReader, LogSource
 from defectscan.history.timeline import build_timeline
 from defectscan.labels.edits import shape_of
@@ -29,6 +30,7 @@ class MinedHistory:
     history: History
     snapshots: dict[int, Snapshot] = field(default_factory=dict)  # by position in the history
     warnings: tuple[str, ...] = ()
+    edits: dict[str, list[FileEdit]] = field(default_factory=dict)  # by id, of all but merges
 
 
 def list_commits(target: Target, runtime: Runtime, years: float | None = None) -> Timeline:
@@ -55,9 +57,9 @@ def mine_history(
     entries = reader.entries(nodes)
     trees = [_tree_if_present(repository, nodes[at].id) for at in snapshot_positions]
     snapshots = start_measuring_all(target, runtime, trees)
-    git_files = target.git_files
+    git_files, read = target.git_files, list(entries)
     history = reader.history(
-        nodes, list(entries), git_files.ignored_commits, git_files.mailmap, today.result()
+        nodes, read, git_files.ignored_commits, git_files.mailmap, today.result()
     )
 
     warnings = list(timeline.warnings)
@@ -72,7 +74,12 @@ def mine_history(
             " this clone, and are not fetched. Clone again without --filter to use them."
         )
     by_position = dict(zip(snapshot_positions, snapshots.result(), strict=True))
-    return MinedHistory(timeline, history, by_position, tuple(warnings))
+    edits = {
+        node.id: entry.edits or []
+        for node, entry in zip(nodes, read, strict=True)
+        if entry.is_whole and len(node.parents) < 2
+    }
+    return MinedHistory(timeline, history, by_position, tuple(warnings), edits)
 
 
 def _tree_if_present(repository: Repository, commit: str) -> Tree:

@@ -87,7 +87,7 @@ def list_labels(target: Target, runtime: Runtime) -> LabelsReport:
     today = start_measuring(target, runtime, target.tree)
     mined = mine_history(target, runtime, list_commits(target, runtime), today)
     labels = label_commits(target, mined.history, tracker)
-    causes = find_causes(target, runtime, mined.history.commits, labels.fixes)
+    causes = find_causes(target, runtime, mined, labels.fixes)
 
     rows, overruled = [], 0
     for commit, changes in zip(mined.history.commits, mined.history.changes, strict=True):

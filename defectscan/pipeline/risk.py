@@ -12,7 +12,7 @@ from defectscan.changes.features import ChangeFeatures, ChangeRow, code_hunks
 from defectscan.changes.places import CountFixes, divide
 from defectscan.changes.terms import TermHistory
 from defectscan.errors import UnreadableSourceError
-from defectscan.history.code_diffs import PatchReader, code_diffs, within
+from defectscan.history.code_diffs import EditReader, code_diffs, within
 from defectscan.models.change_scorer import TrainedChangeModel
 from defectscan.models.prior import load_change_model
 from defectscan.pipeline.cache_keys import history_key
@@ -84,11 +84,11 @@ def assess(
 def _read(target: Target, patches: Iterable[Patch]) -> list[CodeDiff]:
     read = []
     with target.need_repository("A diff").blob_reader() as read_blob:
-        reader = PatchReader(read_blob, lambda path, opening: False)
+        reader = EditReader(read_blob, lambda path, opening: False)
         for patch in patches:
             with suppress(UnreadableSourceError):
-                read.append(reader.read(patch))
-    return code_diffs([patch for patch in read if patch])
+                read.append(reader.read_patch(patch))
+    return code_diffs(list(filter(None, read)))
 
 
 def _learned(

@@ -20,7 +20,7 @@ Summary = TypeVar("Summary")
 _RENAMES = ("-M", "-l1000")
 # Every choice that a setting or an attribute could otherwise make.
 _DIFF_OPTIONS = (
-    *("-r", "-p", "--inter-hunk-context=0", "--full-index", "--text", "--no-color"),
+    *("-p", "--inter-hunk-context=0", "--full-index", "--text", "--no-color"),
     *(*_RENAMES, "--diff-algorithm=myers", "--indent-heuristic", "--ignore-submodules"),
     *("--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"),
 )
@@ -125,18 +125,20 @@ def between_contents(git: Git, old: Mapping[str, bytes], new: Mapping[str, bytes
         for number, content in enumerate((*old.values(), *new.values())):
             (folder / "ab"[number >= len(old)] / str(number)).write_bytes(content)
         outside = replace(_without_filters(git), folder=folder)
-        with (
-            suppress(GitFailedError),  # it exits with 1 where the two sides differ
-            outside.stream("diff", "--no-index", *_options(), "a", "b") as output,
-        ):
-            found = _patches(output.read())
+        diff = b""
+        try:
+            with outside.stream("diff", "--no-index", *_options(), "a", "b") as output:
+                diff = output.read()
+        except GitFailedError:
+            if not diff:  # it also exits with 1 to say that the two sides differ
+                raise
 
     def path_of(numbered: str | None) -> str | None:
         return numbered and paths[int(numbered.rpartition("/")[2])]
 
     return [
         structs.replace(patch, old_path=path_of(patch.old_path), new_path=path_of(patch.new_path))
-        for patch in found
+        for patch in _patches(diff)
     ]
 
 
