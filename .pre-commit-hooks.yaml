@@ -13,7 +13,13 @@
     fi
     exec defectscan --staged "$@"
     ' defectscan
-  files: (?i)\.(c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|inl|ipp|tpp|tcc|py|pyw)$
+  # Source by its suffix, or a name without one, which may be a script's.
+  files: |-
+    (?ix) (^|/) [\w+-]+ (\.[\d.]+|\.f?cgi)? $
+    | \.( c|c\.inc|pgc|cc|cp|cpp|cxx|c\+\+|h|hh|hp|hpp|hxx|h\+\+
+        |inl|ipp|tcc|tpp|txx|cc\.inc|cpp\.inc|h\.inc|cppm|ccm|cxxm|c\+\+m|ixx|mpp|mxx
+        |cu|cuh|hip|ino|py|py3|pyw|pyt|pyde|tac|wsgi )$
+  exclude_types: [dockerfile, makefile, perl, plain-text, shell]
   pass_filenames: false
   # pre-commit hides what a passing hook prints, and this one is advice.
   verbose: true

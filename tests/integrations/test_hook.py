@@ -121,9 +121,8 @@ def test_a_range_of_commits_shows_what_it_touches(run, repository):
     assert named(output) == ["send_all"]
 
 
-def test_the_hook_runs_for_exactly_the_suffixes_that_are_scanned():
+def test_the_hook_runs_for_the_files_that_are_scanned():
     (hook,) = yaml.safe_load((PROJECT / ".pre-commit-hooks.yaml").read_text())
-    suffixes = re.fullmatch(r"\(\?i\)\\\.\((.*)\)\$", hook["files"])[1].replace("\\", "")
-    assert {f".{suffix}" for suffix in suffixes.split("|")} == {
-        suffix.lower() for language in LANGUAGES for suffix in language.suffixes
-    }
+    scanned = [f"src/a{suffix}" for language in LANGUAGES for suffix in language.suffixes]
+    names = [*scanned, "bin/tool", "README.md", "a.pyc", "a.inc", ".gitignore"]
+    assert [name for name in names if re.search(hook["files"], name)] == [*scanned, "bin/tool"]

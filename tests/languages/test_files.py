@@ -10,9 +10,9 @@ SCRIPT = "#!/usr/bin/env python3\ndef main():\n    return %d\n"
 @pytest.mark.parametrize(
     ("name", "paths"),
     [
-        ("c", "a.c"),
-        ("cpp", "a.C a.CPP"),
-        ("python", "a.py a.PY"),
+        ("c", "a.c v1.2/a.c.inc"),
+        ("cpp", "a.C a.CPP a.cu a.cuh a.ino a.cppm a.ixx a.h.inc"),
+        ("python", "a.py a.PY a.b.wsgi"),
         (None, "c inc a.inc a.pyi a.c/b a.c.orig"),
     ],
 )

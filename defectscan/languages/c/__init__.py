@@ -36,7 +36,7 @@ _CPP_WORDS = {
 
 class _C(CLexer, Language):
     name = "c"
-    suffixes: tuple[str, ...] = (".c",)
+    suffixes: tuple[str, ...] = (".c", ".c.inc", ".pgc")
     conventions = CONVENTIONS
     vocabulary = vocabulary(_C_WORDS)
     string_prefix = rb"(?:u8|[LuU])?R?"
@@ -61,8 +61,11 @@ class _C(CLexer, Language):
 class _Cpp(_C):
     name = "cpp"
     suffixes = (
-        *(".cc", ".cpp", ".cxx", ".c++", ".C"),
-        *(".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc"),
+        *(".cc", ".cp", ".cpp", ".cxx", ".c++", ".C"),
+        *(".h", ".hh", ".hp", ".hpp", ".hxx", ".h++"),
+        *(".inl", ".ipp", ".tcc", ".tpp", ".txx", ".cc.inc", ".cpp.inc", ".h.inc"),  # included code
+        *(".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".mpp", ".mxx"),  # modules
+        *(".cu", ".cuh", ".hip", ".ino"),  # CUDA, HIP and Arduino
     )
     vocabulary = vocabulary(_C_WORDS, _CPP_WORDS)
     has_classes = True

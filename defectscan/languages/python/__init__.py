@@ -26,7 +26,7 @@ _WORDS = {
 
 class _Python(PythonLexer, Language):
     name = "python"
-    suffixes = (".py", ".pyw")
+    suffixes = (".py", ".py3", ".pyw", ".pyt", ".pyde", ".tac", ".wsgi")
     shebang = re.compile(rb"#![^\n]*\b(?:python|pypy|uv run\b)")
     definitions_run = True
     conventions = CONVENTIONS

@@ -1,6 +1,7 @@
 """Finds the functions of a Python file from the indentation of its statements."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 from msgspec import Struct
@@ -59,8 +60,8 @@ class PythonFile(ParsedFile):
         name = head["name"].decode(errors="replace")
         function = None
         if head["def"]:
-            parameters, body = _read_signature(self.code, head.end(), end)
-            count = len(parameters) - sum(map(parameters.count, _NOT_PARAMETERS))
+            count, colon = _signature(self.code[head.end() : end])
+            body = head.end() + colon
             starts = self.statements.starts
             while index and self.code.startswith(b"@", starts[index - 1]):
                 index -= 1
@@ -70,26 +71,31 @@ class PythonFile(ParsedFile):
         return _OpenDefinition(indent, scope_prefix(prefix + name, "."), function)
 
 
-def _read_signature(code: bytes, position: int, end: int) -> tuple[list[bytes], int]:
-    """The parameter list of the function whose name ends at `position`, and its colon."""
-    if (plain := _PLAIN_SIGNATURE.match(code, position, end)) and b"lambda" not in plain[0]:
+@lru_cache(maxsize=2**12)  # successive revisions of a file have nearly all of them in common
+def _signature(code: bytes) -> tuple[int, int]:
+    """From what follows a function's name: how many parameters it has, and where its colon is."""
+    parameters, colon = _read_signature(code)
+    return len(parameters) - sum(map(parameters.count, _NOT_PARAMETERS)), colon
+
+
+def _read_signature(code: bytes) -> tuple[list[bytes], int]:
+    if (plain := _PLAIN_SIGNATURE.match(code)) and b"lambda" not in plain[0]:
         return list(map(bytes.strip, plain["parameters"].split(b","))), plain.end() - 1
     parameters: list[bytes] = []
-    depth = lambdas = 0
+    position = depth = lambdas = 0
     in_list = False
-    for found in _SIGNATURE_MARK.finditer(code, position, end):
+    for found in _SIGNATURE_MARK.finditer(code):
         mark = found[0]
         if mark in b"([{":
             depth += 1
             if depth == 1 and mark == b"(" and not parameters:
                 in_list, position = True, found.end()
         elif depth == 0 and mark == b":":
-            end = found.start()
-            break
+            return parameters, found.start()
         elif depth == 1 and mark in (b"lambda", b":"):
             lambdas = lambdas + 1 if mark == b"lambda" else max(lambdas - 1, 0)
         elif depth == 1 and in_list and not lambdas:
             parameters.append(code[position : found.start()].strip())
             in_list, position = mark == b",", found.end()
         depth -= mark in b")]}"
-    return parameters, end
+    return parameters, len(code)
