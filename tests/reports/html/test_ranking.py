@@ -113,6 +113,14 @@ def test_the_sheet_keeps_the_focus_until_escape_close_or_back(visit):
         assert page.has_focus("tbody tr:nth-child(2) .name")
 
 
+def test_the_sheet_gives_way_to_the_side_panel_in_a_widened_window(visit):
+    page = visit(fetcher(), "#show=tool.c:main", size=PHONE)
+    assert page.text("#sheet h2") == "main"
+    page.resize(1400, 900)
+    page.wait_until(lambda: page.texts("aside h2") == ["main"])
+    assert page.texts("#sheet") == []
+
+
 def test_users_text_is_never_markup(visit):
     page = visit(samples.awkward_change())
     page.point_at("#map").perform()

@@ -8,7 +8,7 @@ class Panel {
     // The sheet's content fills it, so only its backdrop can be the target.
     this.sheet.addEventListener("click", (event) => event.target === this.sheet && this.sheet.close());
     this.sheet.addEventListener("close", () => this.needsSheet() && navigate({ show: null }));
-    new ResizeObserver(() => this.place()).observe(this.aside);
+    addEventListener("resize", () => this.place());
   }
 
   /** The sheet opens only for what was chosen, and not for a row that is merely the first. */
