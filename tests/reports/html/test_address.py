@@ -59,4 +59,5 @@ def test_namesakes_and_odd_names_have_addresses_of_their_own(visit):
 
 def test_each_kind_of_page_has_its_own_title(visit):
     results = [ranking(), samples.report(), samples.plan(), samples.change(), samples.backtest()]
+    results += [samples.change(diff=base * 40) for base in "ab"]
     assert len({visit(result).driver.title for result in results}) == len(results)

@@ -15,7 +15,12 @@ const DENSITY = {
   hint: "Expected fixes per thousand lines read",
   cell: (module) => (module.density * 1000).toFixed(1),
 };
-const COVERED = { key: "covered", title: "Covered", hint: "Share of its lines that tests run", cell: (module) => data.phrases[module.coverage] };
+const COVERED = {
+  key: "covered",
+  title: "Covered",
+  hint: "Share of its lines that tests run",
+  cell: (module) => data.phrases[module.coverage],
+};
 const UNTESTED = {
   key: "untestedFixes",
   title: "Untested",
@@ -28,14 +33,22 @@ const MOVEMENT = [
 ].map((column) => ({ ...column, cell: (module) => signed(module[column.key]) }));
 
 function moduleColumns(level) {
-  const yields = data.hasCoverage ? [COVERED, UNTESTED] : [];
-  if (!data.hasCoverage || data.order === "density") yields.unshift(DENSITY);
+  const payoff = data.hasCoverage ? [COVERED, UNTESTED] : [];
+  if (!data.hasCoverage || data.order === "density") payoff.unshift(DENSITY);
   if (data.isPlan && level === "file") {
-    return [{ ...RANK, title: "First step" }, SCORE, NAME, { ...LINES, title: "Lines to read" }, RUNNING_TOTAL];
+    return [
+      { ...RANK, title: "First step" },
+      SCORE,
+      NAME,
+      { ...LINES, title: "Lines to read" },
+      RUNNING_TOTAL,
+    ];
   }
-  if (data.isPlan) return [{ ...RANK, title: "Step" }, SCORE, NAME, LINES, RUNNING_TOTAL, ...yields];
-  if (data.isChange) return [RANK, SCORE, NAME, ...MOVEMENT, PAST_FIXES, ...(data.hasCoverage ? [COVERED] : [])];
-  return [RANK, SCORE, NAME, LINES, COMPLEXITY, PAST_FIXES, ...yields];
+  if (data.isPlan)
+    return [{ ...RANK, title: "Step" }, SCORE, NAME, LINES, RUNNING_TOTAL, ...payoff];
+  if (data.isChange)
+    return [RANK, SCORE, NAME, ...MOVEMENT, PAST_FIXES, ...(data.hasCoverage ? [COVERED] : [])];
+  return [RANK, SCORE, NAME, LINES, COMPLEXITY, PAST_FIXES, ...payoff];
 }
 
 function nameCell(module) {

@@ -9,10 +9,14 @@ const COMPONENT_FIGURES = [
   UNTESTED,
 ];
 
-const figuresOf = (component) => COMPONENT_FIGURES.filter(({ title }) => title in component.figures);
+const figuresOf = (component) =>
+  COMPONENT_FIGURES.filter(({ title }) => title in component.figures);
 
 function componentColumns(level) {
-  const figures = figuresOf(rowsAt(level)[0]).map((column) => ({ ...column, cell: (row) => row.figures[column.title] }));
+  const figures = figuresOf(rowsAt(level)[0]).map((column) => ({
+    ...column,
+    cell: (row) => row.figures[column.title],
+  }));
   return [RANK, { ...NAME, cell: componentCell }, ...figures];
 }
 
@@ -37,7 +41,10 @@ function componentDetails(component, { onJump }) {
     make("p.caution", note),
     definitions(".figures", rows),
     riskiest.length && make("h3", "Riskiest functions"),
-    make("ol.riskiest", ...riskiest.map((each) => riskyFunction(each, (show) => onJump({ ...functions, show })))),
+    make(
+      "ol.riskiest",
+      ...riskiest.map((each) => riskyFunction(each, (show) => onJump({ ...functions, show }))),
+    ),
     riskiest.length && button(".button.more", "Show its functions", () => onJump(functions)),
   ];
 }
@@ -45,6 +52,12 @@ function componentDetails(component, { onJump }) {
 /** It has details of its own unless --top cut it from the page. */
 function riskyFunction({ name, place, rank, score, chance }, onChoose) {
   const module = rowsAt("function").find((each) => each.rank === rank);
-  const label = module ? button(".plain.name", breakable(name), () => onChoose(module.id)) : make("span.name", breakable(name));
-  return make("li", scoreChip({ level: "function", score, chance }), make("div", label, make("p.place", breakable(place))));
+  const label = module
+    ? button(".plain.name", breakable(name), () => onChoose(module.id))
+    : make("span.name", breakable(name));
+  return make(
+    "li",
+    scoreChip({ level: "function", score, chance }),
+    make("div", label, make("p.place", breakable(place))),
+  );
 }

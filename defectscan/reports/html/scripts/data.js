@@ -16,12 +16,15 @@ function cached(compute) {
 }
 
 const isComponent = (level) => level in data.components;
-const nounFor = (level, number) => counted(number, level, level === "repository" ? "repositories" : undefined);
+const nounFor = (level, number) =>
+  counted(number, level, level === "repository" ? "repositories" : undefined);
 
 /** A level's modules or components, in the report's order. */
-const rowsAt = cached((level) => (isComponent(level)
-  ? data.components[level].map((component) => ({ ...component, level, id: component.name }))
-  : data.modules[level].map((row) => readModule(row, level))));
+const rowsAt = cached((level) =>
+  isComponent(level)
+    ? data.components[level].map((component) => ({ ...component, level, id: component.name }))
+    : data.modules[level].map((row) => readModule(row, level)),
+);
 
 function readModule(row, level) {
   const module = Object.fromEntries(data.fields.map((field, index) => [field, row[index]]));

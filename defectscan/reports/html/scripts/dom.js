@@ -2,7 +2,8 @@
 
 const byId = (id) => document.getElementById(id);
 const figure = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
-const counted = (number, noun, plural = `${noun}s`) => `${figure(number)} ${number === 1 ? noun : plural}`;
+const counted = (number, noun, plural = `${noun}s`) =>
+  `${figure(number)} ${number === 1 ? noun : plural}`;
 
 /** An element from "tag.class.class". Children that are null or false are left out. */
 function make(selector, ...children) {
@@ -23,13 +24,20 @@ function link(classes, label, url) {
 }
 
 function definitions(classes, pairs) {
-  return make(`dl${classes}`, ...pairs.map(([term, value]) => make("div", make("dt", term), make("dd", value))));
+  return make(
+    `dl${classes}`,
+    ...pairs.map(([term, value]) => make("div", make("dt", term), make("dd", value))),
+  );
 }
 
 /** A name or path that wraps between its parts if it can, and else between their words. */
 function breakable(name) {
-  const words = (part) => part.split(/(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr")]);
-  return make("span", ...name.split(/(?<=\/|::)|(?<=\.)(?=\w{4})/).map((part) => make("span.part", ...words(part))));
+  const words = (part) =>
+    part.split(/(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])/).flatMap((word) => [word, make("wbr")]);
+  return make(
+    "span",
+    ...name.split(/(?<=\/|::)|(?<=\.)(?=\w{4})/).map((part) => make("span.part", ...words(part))),
+  );
 }
 
 /** Sets an attribute, or removes it if the value is false. */

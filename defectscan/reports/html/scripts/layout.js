@@ -12,9 +12,11 @@ function squarify(nodes, { x, y, width, height }) {
     let offset = 0;
     for (const node of nodes.slice(cells.length, strip.end)) {
       const length = (side * node.lines) / strip.lines;
-      cells.push(upright
-        ? { node, x, y: y + offset, width: thickness, height: length }
-        : { node, x: x + offset, y, width: length, height: thickness });
+      cells.push(
+        upright
+          ? { node, x, y: y + offset, width: thickness, height: length }
+          : { node, x: x + offset, y, width: length, height: thickness },
+      );
       offset += length;
     }
     if (upright) [x, width] = [x + thickness, width - thickness];
@@ -30,7 +32,10 @@ function nextStrip(nodes, start, side, areaPerLine) {
   for (; end < nodes.length; end++) {
     const longer = lines + nodes[end].lines;
     const linesOfSquare = (longer * longer * areaPerLine) / (side * side);
-    const elongation = Math.max(nodes[start].lines / linesOfSquare, linesOfSquare / nodes[end].lines);
+    const elongation = Math.max(
+      nodes[start].lines / linesOfSquare,
+      linesOfSquare / nodes[end].lines,
+    );
     if (elongation > best) break;
     [lines, best] = [longer, elongation];
   }

@@ -1,11 +1,15 @@
 // What an address asks to be listed. Whatever this report lacks falls back to the nearest it has.
 
-const LEVELS = Object.entries({ ...data.modules, ...data.components }).flatMap(([level, rows]) => (rows.length ? [level] : []));
+const LEVELS = Object.entries({ ...data.modules, ...data.components }).flatMap(([level, rows]) =>
+  rows.length ? [level] : [],
+);
 const collate = new Intl.Collator("en", { numeric: true }).compare;
 
 function listingFor({ level: wanted, q: query = "", sort = "", ...scope }) {
   const level = [wanted, data.level, ...LEVELS].find((each) => LEVELS.includes(each));
-  const listing = isComponent(level) ? componentListing(level, query) : moduleListing(level, query, scope);
+  const listing = isComponent(level)
+    ? componentListing(level, query)
+    : moduleListing(level, query, scope);
   const sorting = readSorting(sort, listing.columns);
   if (sorting) listing.matches = listing.matches.toSorted(comparison(sorting));
   return { ...listing, level, query, sorting };
@@ -37,7 +41,8 @@ function moduleListing(level, query, { in: place = "", owner, reasons }) {
 
 /** A file is a group of functions, but not of files. */
 function nearestGroup(path, level) {
-  const isInside = (module) => isWithin(level === "file" ? parentPath(module.path) : module.path, path);
+  const isInside = (module) =>
+    isWithin(level === "file" ? parentPath(module.path) : module.path, path);
   while (!rowsAt(level).some(isInside)) path = parentPath(path);
   return path;
 }
@@ -51,5 +56,8 @@ function readSorting(sort, columns) {
 /** Rows without the figure come last either way. */
 function comparison({ key, rising }) {
   const compare = key === "name" ? collate : (a, b) => a - b;
-  return (a, b) => (a[key] === null) - (b[key] === null) || (rising ? 1 : -1) * compare(a[key], b[key]) || a.rank - b.rank;
+  return (a, b) =>
+    (a[key] === null) - (b[key] === null) ||
+    (rising ? 1 : -1) * compare(a[key], b[key]) ||
+    a.rank - b.rank;
 }

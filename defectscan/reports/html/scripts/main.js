@@ -22,13 +22,17 @@ class Page {
     const { level, matches, path, owner, query } = this.listing;
     const chosen = matches.find(({ id }) => id === show);
     this.drawSelection(chosen ?? matches[0], Boolean(chosen));
-    const view = level !== data.level && document.querySelector(`#levels [value=${level}]`).textContent;
-    document.title = [chosen?.name, query && `“${query}”`, owner, path, view, this.title].filter(Boolean).join(" · ");
+    const view =
+      level !== data.level && document.querySelector(`#levels [value=${level}]`).textContent;
+    document.title = [chosen?.name, query && `“${query}”`, owner, path, view, this.title]
+      .filter(Boolean)
+      .join(" · ");
   }
 
   drawListing(listing) {
     this.listing = listing;
-    for (const choice of byId("levels").children) choice.setAttribute("aria-pressed", choice.value === listing.level);
+    for (const choice of byId("levels").children)
+      choice.setAttribute("aria-pressed", choice.value === listing.level);
     this.table.show(listing);
     byId("map-card").hidden = isComponent(listing.level);
     if (!isComponent(listing.level)) this.drawMap(listing);
@@ -51,7 +55,10 @@ class Page {
       this.trail.focus();
     };
     const describe = isComponent(this.listing.level) ? componentDetails : moduleDetails;
-    this.panel.show(row ? describe(row, { onJump }) : [make("p.quiet", "Nothing matches.")], isChosen);
+    this.panel.show(
+      row ? describe(row, { onJump }) : [make("p.quiet", "Nothing matches.")],
+      isChosen,
+    );
   }
 
   choose(module) {
@@ -61,7 +68,8 @@ class Page {
 
   /** To the nearest folder above that holds more than this one does. */
   leave() {
-    const countIn = (folder) => rowsAt(this.listing.level).filter((module) => isWithin(module.path, folder)).length;
+    const countIn = (folder) =>
+      rowsAt(this.listing.level).filter((module) => isWithin(module.path, folder)).length;
     let { path } = this.listing;
     const here = countIn(path);
     while (path && countIn(path) === here) path = parentPath(path);

@@ -15,7 +15,11 @@ class Painter {
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.textBaseline = "middle";
     // The style sheet alone knows the theme's colours.
-    const read = ({ color, backgroundColor, fontFamily }) => ({ color, backgroundColor, fontFamily });
+    const read = ({ color, backgroundColor, fontFamily }) => ({
+      color,
+      backgroundColor,
+      fontFamily,
+    });
     this.heats = [...byId("scale").children].map((step) => read(getComputedStyle(step)));
     this.plain = read(getComputedStyle(canvas));
     this.leaves = [];
@@ -39,11 +43,21 @@ class Painter {
   /** A group's name and, in the longest form that fits, a folder's figure. */
   paintHeading(cell, depth) {
     const { x, y, width } = inset(cell, 3, HEADING_HEIGHT / 2);
-    const taken = this.label(labelOf(cell.node), { x, y, width }, this.plain.color, depth ? "11px" : "bold 12px") + 8;
+    const taken =
+      this.label(
+        labelOf(cell.node),
+        { x, y, width },
+        this.plain.color,
+        depth ? "11px" : "bold 12px",
+      ) + 8;
     if (!isFolder(cell.node)) return;
     this.pen.font = `11px ${this.plain.fontFamily}`;
     const forms = [figureOf(cell.node), cell.node.expectedFixes ?? "", ""];
-    this.pen.fillText(forms.find((form) => !form || taken + this.pen.measureText(form).width <= width), x + taken, y);
+    this.pen.fillText(
+      forms.find((form) => !form || taken + this.pen.measureText(form).width <= width),
+      x + taken,
+      y,
+    );
   }
 
   /** A module, or a group too small to split, which takes its lines' mean score. */
@@ -59,7 +73,12 @@ class Painter {
     if (width < 48 || height < 20) return;
     // In a narrow cell, the end of a qualified name says more than its start.
     const isBrief = node.module?.level === "function" && width < node.name.length * 7;
-    this.label(isBrief ? node.name.split(/::|\./).pop() : node.name, inset(cell, 5, 11), color, "11px");
+    this.label(
+      isBrief ? node.name.split(/::|\./).pop() : node.name,
+      inset(cell, 5, 11),
+      color,
+      "11px",
+    );
     if (height > 36) this.label(figureOf(node), inset(cell, 5, 25), color, "bold 11px");
   }
 
@@ -76,8 +95,16 @@ class Painter {
   }
 
   outline({ x, y, width, height }) {
-    for (const [strokeStyle, lineWidth] of [[this.plain.backgroundColor, 4], [this.plain.color, 2]]) {
-      Object.assign(this.pen, { strokeStyle, lineWidth }).strokeRect(x + 1, y + 1, width - 2, height - 2);
+    for (const [strokeStyle, lineWidth] of [
+      [this.plain.backgroundColor, 4],
+      [this.plain.color, 2],
+    ]) {
+      Object.assign(this.pen, { strokeStyle, lineWidth }).strokeRect(
+        x + 1,
+        y + 1,
+        width - 2,
+        height - 2,
+      );
     }
   }
 }

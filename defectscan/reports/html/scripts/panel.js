@@ -3,10 +3,16 @@
 class Panel {
   constructor() {
     Object.assign(this, { aside: byId("aside"), sheet: byId("sheet"), content: byId("details") });
-    this.aside.addEventListener("keydown", (event) => event.key === "Escape" && this.opener?.focus());
+    this.aside.addEventListener(
+      "keydown",
+      (event) => event.key === "Escape" && this.opener?.focus(),
+    );
     byId("close").addEventListener("click", () => this.sheet.close());
     // The sheet's content fills it, so only its backdrop can be the target.
-    this.sheet.addEventListener("click", (event) => event.target === this.sheet && this.sheet.close());
+    this.sheet.addEventListener(
+      "click",
+      (event) => event.target === this.sheet && this.sheet.close(),
+    );
     this.sheet.addEventListener("close", () => this.needsSheet() && navigate({ show: null }));
     addEventListener("resize", () => this.place());
   }

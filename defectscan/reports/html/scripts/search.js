@@ -6,14 +6,17 @@ function readTerm(word) {
   const [, path, line] = term.match(/^([^:]+):(\d+)(?::\d+)?$/) ?? [];
   if (line) return (module) => hasPath(module, path) && hasLine(module, Number(line));
   const [, file, name] = term.match(/^([^:]+):{1,2}(.+)$/) ?? [];
-  return (module) => hasName(module, term) || hasPath(module, term)
-    || (name && hasPath(module, file) && (module.level === "file" || hasName(module, name)));
+  return (module) =>
+    hasName(module, term) ||
+    hasPath(module, term) ||
+    (name && hasPath(module, file) && (module.level === "file" || hasName(module, name)));
 }
 
 // So that C++'s `Parser::read` and pytest's way to write `Parser.read` are one name.
 const dotted = (name) => name.toLowerCase().replaceAll("::", ".");
 const hasName = (module, name) => dotted(module.name).includes(dotted(name));
-const hasLine = (module, line) => module.level === "file" || (module.startLine <= line && line <= module.endLine);
+const hasLine = (module, line) =>
+  module.level === "file" || (module.startLine <= line && line <= module.endLine);
 
 function hasPath(module, term) {
   const path = module.path.toLowerCase();
@@ -27,8 +30,14 @@ function hasReason(module, word) {
 
 /** 0 if a word ends with the module's own name, 1 if its name holds a word, and otherwise 2. */
 function distance(module, words) {
-  const ownName = dotted(module.name).split(".").at(module.level === "file" ? 0 : -1);
-  const isExact = (word) => word.replace(/\(\)$/, "").split(/[:./\\]/).includes(ownName);
+  const ownName = dotted(module.name)
+    .split(".")
+    .at(module.level === "file" ? 0 : -1);
+  const isExact = (word) =>
+    word
+      .replace(/\(\)$/, "")
+      .split(/[:./\\]/)
+      .includes(ownName);
   if (words.some(isExact)) return 0;
   return words.some((word) => hasName(module, word)) ? 1 : 2;
 }

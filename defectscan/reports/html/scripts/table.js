@@ -18,7 +18,12 @@ class Table {
     this.listing = listing;
     if (this.filter.value !== query) this.filter.value = query;
     const some = query.trim() ? `${figure(matches.length)} of ` : "";
-    byId("count").replaceChildren(some + nounFor(level, total), owner ? ` of ${owner}` : "", path && " in ", breakable(path));
+    byId("count").replaceChildren(
+      some + nounFor(level, total),
+      owner ? ` of ${owner}` : "",
+      path && " in ",
+      breakable(path),
+    );
     byId("legend").textContent = data.legends[level] ?? "";
     byId("wider").replaceChildren(...this.widerSearches());
     this.drawHeadings();
@@ -35,14 +40,16 @@ class Table {
 
   widerSearches() {
     const { unlistedByReason, elsewhere, owner } = this.listing;
-    const offer = (label, changes) => button(".plain", label, () => {
-      navigate(changes);
-      this.filter.focus();
-    });
+    const offer = (label, changes) =>
+      button(".plain", label, () => {
+        navigate(changes);
+        this.filter.focus();
+      });
     return [
       owner && offer("Show all owners", { owner: null }),
       elsewhere && offer(`Show ${figure(elsewhere)} more from other folders`, { in: null }),
-      unlistedByReason && offer(`Show ${figure(unlistedByReason)} more whose reasons match`, { reasons: "1" }),
+      unlistedByReason &&
+        offer(`Show ${figure(unlistedByReason)} more whose reasons match`, { reasons: "1" }),
     ].filter(Boolean);
   }
 
@@ -52,21 +59,28 @@ class Table {
     const focused = [...row.cells].findIndex((cell) => cell.contains(document.activeElement));
     // A search puts the nearest names first, which is no column's order.
     const sorting = this.listing.sorting ?? (query.trim() ? {} : { key: "rank", rising: true });
-    row.replaceChildren(...columns.map(({ key, title, hint, classes = "", rising }) => {
-      const isSorted = key === sorting.key;
-      const risesNext = isSorted ? !sorting.rising : rising;
-      const heading = make(`th${classes}`, button("", title, () => navigate({ sort: risesNext ? key : `-${key}` })));
-      mark(heading, "title", hint);
-      mark(heading, "aria-sort", isSorted && (sorting.rising ? "ascending" : "descending"));
-      return Object.assign(heading, { scope: "col" });
-    }));
+    row.replaceChildren(
+      ...columns.map(({ key, title, hint, classes = "", rising }) => {
+        const isSorted = key === sorting.key;
+        const risesNext = isSorted ? !sorting.rising : rising;
+        const heading = make(
+          `th${classes}`,
+          button("", title, () => navigate({ sort: risesNext ? key : `-${key}` })),
+        );
+        mark(heading, "title", hint);
+        mark(heading, "aria-sort", isSorted && (sorting.rising ? "ascending" : "descending"));
+        return Object.assign(heading, { scope: "col" });
+      }),
+    );
     row.cells[focused]?.firstChild.focus();
   }
 
   addRows() {
     const { matches } = this.listing;
     const [body] = this.table.tBodies;
-    const rows = matches.slice(body.rows.length, body.rows.length + PAGE).map((module) => this.row(module));
+    const rows = matches
+      .slice(body.rows.length, body.rows.length + PAGE)
+      .map((module) => this.row(module));
     body.append(...rows);
     byId("more").hidden = body.rows.length === matches.length;
     this.select(this.selected);

@@ -11,7 +11,10 @@ class Trail {
       this.opener.focus();
     });
     for (const type of ["pointerdown", "focusin"]) {
-      document.addEventListener(type, (event) => (this.menu.open &&= this.menu.contains(event.target)));
+      document.addEventListener(
+        type,
+        (event) => (this.menu.open &&= this.menu.contains(event.target)),
+      );
     }
   }
 
@@ -19,7 +22,7 @@ class Trail {
     this.groups = node.children.filter((child) => !child.module);
     const steps = [this.step(baseName(node.path) || data.project, node.path)];
     mark(steps[0], "aria-current", "location");
-    for (let { path } = node; path; ) {
+    for (let { path } = node; path;) {
       path = parentPath(path);
       steps.unshift(this.step(baseName(path) || data.project, path), make("span.quiet", "/"));
     }
@@ -41,11 +44,15 @@ class Trail {
   }
 
   fillMenu() {
-    const groups = this.groups.toSorted((a, b) => isFolder(b) - isFolder(a) || collate(a.name, b.name));
-    this.menu.querySelector("ul").replaceChildren(...groups.map((node) => {
-      const item = this.step(breakable(labelOf(node)), passThrough(node).path);
-      item.append(make("span.quiet", figureOf(node)));
-      return make("li", item);
-    }));
+    const groups = this.groups.toSorted(
+      (a, b) => isFolder(b) - isFolder(a) || collate(a.name, b.name),
+    );
+    this.menu.querySelector("ul").replaceChildren(
+      ...groups.map((node) => {
+        const item = this.step(breakable(labelOf(node)), passThrough(node).path);
+        item.append(make("span.quiet", figureOf(node)));
+        return make("li", item);
+      }),
+    );
   }
 }

@@ -11,7 +11,8 @@ function addNode(parent, name, path, module = null) {
 function buildTree(modules, top, expectedFixes) {
   const groups = new Map([[top, addNode(null, baseName(top), top)]]);
   function groupAt(path) {
-    if (!groups.has(path)) groups.set(path, addNode(groupAt(parentPath(path)), baseName(path), path));
+    if (!groups.has(path))
+      groups.set(path, addNode(groupAt(parentPath(path)), baseName(path), path));
     return groups.get(path);
   }
   for (const module of modules) {

@@ -12,7 +12,8 @@ class Treemap {
     canvas.addEventListener("click", (event) => this.open(this.cellAt(this.cells, event)?.node));
     this.map.addEventListener("pointermove", (event) => this.describePointed(event));
     this.map.addEventListener("focusin", () => this.describeFocused());
-    for (const type of ["pointerleave", "focusout"]) this.map.addEventListener(type, () => (this.tip.hidden = true));
+    for (const type of ["pointerleave", "focusout"])
+      this.map.addEventListener(type, () => (this.tip.hidden = true));
     this.map.addEventListener("keydown", (event) => {
       if (event.key === "Escape" || event.key === "Backspace") onLeave();
       else if (event.key in ARROWS && !event.altKey) this.moveFocus(...ARROWS[event.key]);
@@ -64,8 +65,16 @@ class Treemap {
   tile({ node, x, y, width, height }) {
     const tile = button(".tile", null, () => this.open(node));
     tile.tabIndex = -1;
-    tile.setAttribute("aria-label", `${node.name}, ${counted(node.lines, "line")}, ${figureOf(node)}`);
-    Object.assign(tile.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+    tile.setAttribute(
+      "aria-label",
+      `${node.name}, ${counted(node.lines, "line")}, ${figureOf(node)}`,
+    );
+    Object.assign(tile.style, {
+      left: `${x}px`,
+      top: `${y}px`,
+      width: `${width}px`,
+      height: `${height}px`,
+    });
     return tile;
   }
 
@@ -82,7 +91,10 @@ class Treemap {
       const ahead = across * right + below * down;
       return ahead > 1 ? ahead + 2 * Math.abs(across * down + below * right) : Infinity;
     };
-    const next = this.tiles.reduce((best, cell) => (effort(cell) < effort(best) ? cell : best), from);
+    const next = this.tiles.reduce(
+      (best, cell) => (effort(cell) < effort(best) ? cell : best),
+      from,
+    );
     from.button.tabIndex = -1;
     next.button.tabIndex = 0;
     next.button.focus();
@@ -101,7 +113,12 @@ class Treemap {
     const node = this.cellAt(this.cells, event)?.node;
     if (!node || event.pointerType === "touch") return;
     const { x, y } = this.pointOf(event);
-    this.showTip(node, (this.cellAt(this.painter.leaves, event)?.node ?? node).riskiest, x + 12, y + 18);
+    this.showTip(
+      node,
+      (this.cellAt(this.painter.leaves, event)?.node ?? node).riskiest,
+      x + 12,
+      y + 18,
+    );
   }
 
   describeFocused() {
@@ -113,8 +130,13 @@ class Treemap {
   showTip(node, module, x, y) {
     const { tip } = this;
     const summary = make("span.quiet", `${counted(node.lines, "line")}, ${figureOf(node)}`);
-    tip.replaceChildren(scoreChip(module), make("span.name", breakable(module.name)), make("span.place", breakable(module.place)));
-    if (!node.module) tip.prepend(make("p.group", make("b", breakable(labelOf(node))), " ", summary));
+    tip.replaceChildren(
+      scoreChip(module),
+      make("span.name", breakable(module.name)),
+      make("span.place", breakable(module.place)),
+    );
+    if (!node.module)
+      tip.prepend(make("p.group", make("b", breakable(labelOf(node))), " ", summary));
     tip.hidden = false;
     tip.style.left = `${Math.min(x, this.map.clientWidth - tip.offsetWidth)}px`;
     tip.style.top = `${y}px`;
