@@ -29,7 +29,9 @@ def divide(
     count_fixes: CountFixes,
 ) -> list[ChangedPlace]:
     """Riskiest first. What lies outside a file's functions is one place."""
-    functions = defaultdict(_Functions, {file.path: _Functions(file) for file in files})
+    functions = defaultdict(
+        _TouchedFunctions, {file.path: _TouchedFunctions(file) for file in files}
+    )
     tallies: dict[tuple[str, str | None], _Tally] = {}
 
     def tally_at(path: str, line: int) -> _Tally:
@@ -69,7 +71,7 @@ def divide(
     return sorted(places, key=lambda place: -place.share)
 
 
-class _Functions:
+class _TouchedFunctions:
     """The functions that a change touches in one file."""
 
     def __init__(self, file: FileChange | None = None) -> None:

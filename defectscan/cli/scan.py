@@ -79,7 +79,7 @@ def scan(
     """
     from defectscan.cli.delivery import run, run_several
     from defectscan.cli.output import tell
-    from defectscan.pipeline.api import make_joint_report, make_report, planning
+    from defectscan.pipeline.api import make_joint_report, make_report, with_budget_settings
     from defectscan.pipeline.projects import find_projects
     from defectscan.pipeline.target import Request
     from defectscan.ranking.budget import Budget
@@ -88,7 +88,9 @@ def scan(
 
     allowance = None if budget is None else Budget.parse(budget)
     paths = paths or (".",)
-    request = planning(Request(paths[0], rev, diff, staged, options.choices(settings)), allowance)
+    request = with_budget_settings(
+        Request(paths[0], rev, diff, staged, options.choices(settings)), allowance
+    )
     if projects := find_projects(paths, request, even_one=scheduler is not None):
         job = partial(make_joint_report, budget=allowance, scheduler=scheduler)
         report = run_several(job, projects, request, destinations)
@@ -96,7 +98,7 @@ def scan(
         report = run(partial(make_report, budget=allowance), request, destinations)
     for failed in report.failures:
         tell("Error", f"{failed.project}: {failed.reason}")
-    failures = list(filter(None, (gate_note(report), unfixed_gate_note(report))))
-    for failure in failures:
-        tell("Limit crossed", failure)
-    return FAILED if report.failures else LIMIT_CROSSED if failures else 0
+    crossed = list(filter(None, (gate_note(report), unfixed_gate_note(report))))
+    for note in crossed:
+        tell("Limit crossed", note)
+    return FAILED if report.failures else LIMIT_CROSSED if crossed else 0

@@ -23,7 +23,7 @@ _ESCAPE = re.compile(r"\\(.)|\[\^")
 _BELOW = (ANY_FOLDERS, "*")
 
 
-class Rule(NamedTuple):
+class OwnerRule(NamedTuple):
     line: int
     glob: Glob
     owners: tuple[str, ...]
@@ -32,9 +32,9 @@ class Rule(NamedTuple):
 
 
 class CodeOwners:
-    def __init__(self, file: str, rules: Iterable[Rule], invalid_lines: Sequence[int]) -> None:
+    def __init__(self, file: str, rules: Iterable[OwnerRule], invalid_lines: Sequence[int]) -> None:
         self.file, self.invalid_lines = file, invalid_lines
-        self._rules: dict[str | None, list[Rule]] = defaultdict(list)
+        self._rules: dict[str | None, list[OwnerRule]] = defaultdict(list)
         self._spellings: dict[str, str] = {}  # both hosts ignore the case of a name
         for rule in rules:
             self._rules[rule.glob.needs].append(rule)
@@ -62,7 +62,7 @@ def read_codeowners(texts: Mapping[str, str], site: str) -> CodeOwners | None:
         return None
     read = _gitlab_rules if host == "gitlab" else _github_rules
     found = list(read(_entries(texts[file])))
-    rules = [item for item in found if isinstance(item, Rule)]
+    rules = [item for item in found if isinstance(item, OwnerRule)]
     return CodeOwners(file, rules, [item for item in found if isinstance(item, int)])
 
 
@@ -84,7 +84,7 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in lines if line and not line.startswith("#"))
 
 
-def _github_rules(entries: Iterable[tuple[int, str]]) -> Iterator[Rule | int]:
+def _github_rules(entries: Iterable[tuple[int, str]]) -> Iterator[OwnerRule | int]:
     """Rules, and the numbers of the lines that GitHub skips as invalid."""
     for number, entry in entries:
         pattern, rest = _split(entry)
@@ -100,10 +100,10 @@ def _github_rules(entries: Iterable[tuple[int, str]]) -> Iterator[Rule | int]:
             parts += _BELOW
         elif parts[-1] != "*":  # unlike in .gitignore, `docs/*` leaves out subfolders
             parts += (ANY_FOLDERS,)
-        yield Rule(number, Glob(parts), owners)
+        yield OwnerRule(number, Glob(parts), owners)
 
 
-def _gitlab_rules(entries: Iterable[tuple[int, str]]) -> Iterator[Rule | int]:
+def _gitlab_rules(entries: Iterable[tuple[int, str]]) -> Iterator[OwnerRule | int]:
     """Rules, and the numbers of the headings that GitLab skips as invalid."""
     section = ""
     default_owners: tuple[str, ...] = ()
@@ -121,7 +121,7 @@ def _gitlab_rules(entries: Iterable[tuple[int, str]]) -> Iterator[Rule | int]:
             elif parts[-1:] == (ANY_FOLDERS,):  # it reaches into folders only before a `/`
                 parts = (*parts[:-1], "*")
             owners = _mentioned(rest) or default_owners
-            yield Rule(number, Glob(parts), owners, section, excludes=path != pattern)
+            yield OwnerRule(number, Glob(parts), owners, section, excludes=path != pattern)
 
 
 def _split(entry: str) -> tuple[str, str]:

@@ -46,7 +46,7 @@ def scan(
     paths = [path] if isinstance(path, str | PathLike) else path
     if not paths:
         raise ConfigError("there is no path to scan.")
-    request = planning(Request(paths[0], rev, diff, staged, choices), allowance)
+    request = with_budget_settings(Request(paths[0], rev, diff, staged, choices), allowance)
     if projects := find_projects(paths, request, even_one=scheduler is not None):
         chosen = chosen_settings(request.choices)
         return make_joint_report(projects, chosen, allowance, scheduler).abridged(chosen.top)
@@ -89,7 +89,7 @@ def find_unfixed(
     return structs.replace(report, unfixed=report.unfixed[: target.chosen.top])
 
 
-def planning(request: Request, budget: Budget | None) -> Request:
+def with_budget_settings(request: Request, budget: Budget | None) -> Request:
     """A budget is spent on functions, for review or for tests, whatever the settings file says."""
     if budget is None:
         return request
@@ -105,7 +105,7 @@ def make_report(target: Target, runtime: Runtime, budget: Budget | None) -> Repo
         raise ConfigError(f"--level {grouping} sums all code, so it cannot go with a change.")
     if settings.order == "untested" and not settings.coverage:
         raise ConfigError(_NO_COVERAGE)
-    report = _ranking(target, runtime)
+    report = _bare_report(target, runtime)
     if report.order == "untested":
         report = reordered(report, per_line=budget is not None)
     if target.change is None:
@@ -144,16 +144,16 @@ def _decided(report: Report, settings: Settings, budget: Budget | None) -> Repor
     return planned(report, budget) if budget else report
 
 
-def _ranking(target: Target, runtime: Runtime) -> Report:
+def _bare_report(target: Target, runtime: Runtime) -> Report:
     if target.change is None:
         from defectscan.pipeline.owners import add_owners
-        from defectscan.pipeline.report_cache import ranking_of
+        from defectscan.pipeline.report_cache import cached_report
 
-        return add_owners(ranking_of(target, runtime), target)
+        return add_owners(cached_report(target, runtime), target)
     patches = target.patches_since(target.change.base)
     if any(target.covers(patch.path) and target.change.judges(patch.path) for patch in patches):
         # This loads numpy, which a commit that changes no source should not wait for.
-        from defectscan.pipeline.diff import report_on_change
+        from defectscan.pipeline.change_report import report_on_change
 
         return report_on_change(target, runtime, target.change)
     changed = filter(target.concerns, target.tree.paths)

@@ -12,16 +12,16 @@ from defectscan.records.tree import Snapshot, Tree, TreeFile
 
 
 @dataclass(frozen=True)
-class Diff:
+class Comparison:
     changes: tuple[FileChange, ...] = ()
     # The changed files as they were before, by their old paths.
     replaced: dict[str, Source] = field(default_factory=dict)
 
 
-def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) -> Diff:
+def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) -> Comparison:
     """`code` is the target's tree, measured."""
     if target.repository is None or (target.from_commit and base == target.commit):
-        return Diff()
+        return Comparison()
     patches = target.patches_since(base)
     edited = tuple(
         TreeFile(patch.old_path, patch.old_blob, kept=patch.new_path in code.sources)
@@ -35,4 +35,4 @@ def compare(target: Target, runtime: Runtime, base: str | None, code: Snapshot) 
     }
     with target.repository.blob_reader() as read_blob:
         changes = attribute_patches(patches, read_blob, replaced, code.sources)
-    return Diff(tuple(changes), replaced)
+    return Comparison(tuple(changes), replaced)

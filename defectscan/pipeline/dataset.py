@@ -45,8 +45,10 @@ def build_dataset(
         LabelledTable(Features(each.snapshot, years).functions, each.function_fixes > 0)
         for each in label_snapshots([*past, today])
     ]
-    judged, warnings = _judgements(target, code)
-    return ScanData(TrainingData(labelled, features.functions, judged), features, lineage, warnings)
+    judgements, warnings = _judgements(target, code)
+    return ScanData(
+        TrainingData(labelled, features.functions, judgements), features, lineage, warnings
+    )
 
 
 def labelled_snapshots(
@@ -57,8 +59,8 @@ def labelled_snapshots(
     tracker: Tracker | None,
 ) -> tuple[list[LabelledSnapshot], tuple[str, ...]]:
     """The code at each position but the last, labelled by the fixes until the next; warnings."""
-    today = start_measuring(target, runtime, target.tree)
-    mined = mine_history(target, runtime, timeline, today, positions)
+    measuring = start_measuring(target, runtime, target.tree)
+    mined = mine_history(target, runtime, timeline, measuring, positions)
     labels = label_commits(target, mined.history, tracker)
     _, snapshots = _replay(Lineage(), mined, labels)
     return label_snapshots(snapshots), (*mined.warnings, *labels.warnings)

@@ -45,21 +45,21 @@ def mine_history(
     target: Target,
     runtime: Runtime,
     timeline: Timeline,
-    today: Pending[Snapshot],
+    measuring: Pending[Snapshot],
     snapshot_positions: Sequence[int] = (),
 ) -> MinedHistory:
-    """`today` is the target's tree, whose files then need no second parse."""
+    """`measuring` is the target's tree, whose files then need no second parse."""
     repository, nodes = target.repository, timeline.commits
     if repository is None or not nodes:
         return MinedHistory(timeline, History((), ()))
     reader = _reader(target, runtime, repository)
-    # Both are started before either is awaited, so that no worker idles in between.
+    # Start reading commits and measuring past trees before waiting, so that no worker idles.
     entries = reader.entries(nodes)
     trees = [_tree_if_present(repository, nodes[at].id) for at in snapshot_positions]
     snapshots = start_measuring_all(target, runtime, trees)
     git_files, read = target.git_files, list(entries)
     history = reader.history(
-        nodes, read, git_files.ignored_commits, git_files.mailmap, today.result()
+        nodes, read, git_files.ignored_commits, git_files.mailmap, measuring.result()
     )
 
     warnings = list(timeline.warnings)

@@ -1,6 +1,6 @@
 """Lets the commit hook skip most of history and all of training, without changing its result.
 
-In a long history, `--staged` always takes its model from a checkpoint, which is a commit that
+In a long history, `--staged` takes its model from a checkpoint, which is a commit that
 depends on HEAD alone. A scan of that commit is stored under a key of all that it depends on, and
 the few later commits are applied on every run. So a warm run and a cold one do the same sums.
 """
@@ -13,7 +13,7 @@ from defectscan.cache import digest
 from defectscan.history.timeline import build_timeline
 from defectscan.pipeline.cache_keys import history_key
 from defectscan.pipeline.runtime import Runtime
-from defectscan.pipeline.scan import Checkpoint, Resumption, run_scan
+from defectscan.pipeline.scan import CheckpointState, Resumption, run_scan
 from defectscan.pipeline.target import Target
 from defectscan.records.labels import Tracker
 from defectscan.repository import log
@@ -26,13 +26,13 @@ _FEWEST_COMMITS = 1000
 def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumption | None:
     """The checkpoint and the commits since, or None if the scan is to read all of history."""
     repository, head, settings = target.repository, target.commit, target.settings
-    # Other engines' scores, and people's judgements, belong to the very code that is scanned.
+    # Other engines' residuals, and judgements, are indexed by today's functions.
     if not (repository and head) or settings.model != "rocus" or settings.labels:
         return None
     if (commit := log.checkpoint_commit(repository.git, head)) is None:
         return None
     key = digest(commit, history_key(target, repository, tracker))
-    checkpoint = runtime.cache.get(_KIND, key, Checkpoint)
+    checkpoint = runtime.cache.get(_KIND, key, CheckpointState)
     if checkpoint is None:
         if not any(islice(log.walk(repository.git, commit), _FEWEST_COMMITS, None)):
             return None
@@ -40,7 +40,8 @@ def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumpt
         checkpoint = scan.checkpoint
         if scan.is_whole:
             runtime.cache.put(_KIND, key, checkpoint)
-    if checkpoint.depth != "full":  # today's table may call for another of the prior's models
+    # A young history may have grown since, and need another of the prior's models.
+    if checkpoint.depth != "full":
         return None
     since = build_timeline(log.walk(repository.git, head, f"^{commit}"), settings.history_years)
     return Resumption(checkpoint, structs.replace(since, pauses=checkpoint.pauses + since.pauses))

@@ -19,7 +19,7 @@ class _KeptReport(Struct, frozen=True):
     report: Report
 
 
-def ranking_of(target: Target, runtime: Runtime) -> Report:
+def cached_report(target: Target, runtime: Runtime) -> Report:
     settings, repository = target.settings, target.repository
     # The key does not cover these further inputs.
     has_more = settings.tracker or settings.issues or settings.labels or settings.coverage

@@ -12,7 +12,7 @@ from defectscan.history.lineage import Lineage
 from defectscan.history.timeline import positions_at
 from defectscan.models.prior import ModelPair, load_prior
 from defectscan.models.scorer import TrainedModel, score, train
-from defectscan.pipeline.comparison import Diff, compare
+from defectscan.pipeline.comparison import Comparison, compare
 from defectscan.pipeline.dataset import ScanData, build_dataset
 from defectscan.pipeline.history import MinedHistory, list_commits, mine_history
 from defectscan.pipeline.labels import Labels, label_commits
@@ -32,7 +32,7 @@ _SNAPSHOTS = 3
 _SHORTEST_OUTCOME = 14 * DAY
 
 
-class Checkpoint(Struct, frozen=True):
+class CheckpointState(Struct, frozen=True):
     """What a later scan needs in order to go on from this one."""
 
     lineage: Lineage
@@ -43,7 +43,7 @@ class Checkpoint(Struct, frozen=True):
 
 
 class Resumption(NamedTuple):
-    checkpoint: Checkpoint
+    checkpoint: CheckpointState
     since: Timeline
 
 
@@ -52,7 +52,7 @@ class Scan:
     code: Snapshot
     mined: MinedHistory
     labels: Labels
-    uncommitted: Diff
+    uncommitted: Comparison
     dataset: ScanData
     model: TrainedModel
     scores: Scores
@@ -67,8 +67,8 @@ class Scan:
         return not self.mined.history.unreadable and MISSING not in reasons
 
     @property
-    def checkpoint(self) -> Checkpoint:
-        return Checkpoint(
+    def checkpoint(self) -> CheckpointState:
+        return CheckpointState(
             lineage=self.dataset.lineage,
             model=self.model,
             depth=self.dataset.today.depth,

@@ -171,7 +171,7 @@ def locate(request: Request) -> Target:
     if repository and repository.replacements:  # they change what git's ids stand for
         cache = cache.given(repository.replacements)
     if repository and change and change.base:
-        # The hook has no time to weigh the evidence at every commit.
+        # Deciding which folders are product code is slow, so --staged reuses the checkpoint's.
         checkpoint = log.checkpoint_commit(repository.git, change.base) if request.staged else None
         scope = scope_at_commit(scope, repository, checkpoint or change.base, cache)
     elif request.needs_history:

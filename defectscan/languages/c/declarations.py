@@ -9,7 +9,7 @@ from defectscan.languages.c.braces import balance, closing_brace
 from defectscan.languages.c.flow import count_flow
 from defectscan.languages.c.heads import Container, Head, Other, read_head
 from defectscan.languages.c.masking import mask
-from defectscan.languages.c.signatures import Signature
+from defectscan.languages.c.signatures import Declarator
 from defectscan.languages.structure import Definition, Flow, ParsedFile, scope_prefix, within_limit
 from defectscan.languages.tokens import Indexes, Tokens
 
@@ -56,7 +56,7 @@ class CFile(ParsedFile):
                     self.doubts.note(closing, "brace", "closes nothing")
                 position = closing + 1
             start, opening, head = self._next_head(position, opening)
-            if isinstance(head, Signature):
+            if isinstance(head, Declarator):
                 position = self._add_function(head, start, opening, prefix)
             elif isinstance(head, Container):
                 outer.append(prefix)
@@ -95,11 +95,11 @@ class CFile(ParsedFile):
             return position, opening, Other.UNKNOWN
         start = self.code.rfind(b";", position, lists[-1].start()) + 1 or position
         head = read_head(self.code[start : lists[-1].end()])
-        if isinstance(head, Signature):
-            return start, opening, Signature(head.name, "", head.start, head.parameters)
+        if isinstance(head, Declarator):
+            return start, opening, Declarator(head.name, "", head.start, head.parameters)
         return start, opening, Other.UNKNOWN
 
-    def _add_function(self, signature: Signature, head: int, opening: int, prefix: str) -> int:
+    def _add_function(self, signature: Declarator, head: int, opening: int, prefix: str) -> int:
         """Record a function, and return where it ends."""
         code = self.code
         body, end = opening, closing_brace(code, opening) + 1

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from defectscan.languages import masks
 from defectscan.languages.c.items import split_items
-from defectscan.languages.c.signatures import TYPE_WORDS, Signature, is_macro, read_signature
+from defectscan.languages.c.signatures import TYPE_WORDS, Declarator, is_macro, read_signature
 
 
 class Container(Struct, frozen=True, gc=False):
@@ -27,7 +27,7 @@ class Other(Enum):
     UNKNOWN = auto()  # an initialiser, unless the reader has lost its place
 
 
-Head = Signature | Container | Other
+Head = Declarator | Container | Other
 
 _CLASS_KEYS = frozenset(b"class struct union enum __interface".split())
 _KEYS = _CLASS_KEYS | {b"namespace"}

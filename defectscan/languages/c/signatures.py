@@ -8,7 +8,7 @@ from defectscan.languages import masks
 from defectscan.languages.c.items import offset_of, split_items
 
 
-class Signature(Struct, frozen=True, gc=False):
+class Declarator(Struct, frozen=True, gc=False):
     """Offsets count from the start of the head."""
 
     name: str
@@ -58,7 +58,7 @@ def is_macro(word: bytes) -> bool:
 
 def read_signature(
     head: bytes, items: list[bytes], groups: list[int], colon: int | None
-) -> Signature | None:
+) -> Declarator | None:
     """`groups` index the items that may be the parameter list, and `colon` what ends them."""
     if len(groups) > 1:
         groups = sorted(groups[-_MAX_RIVALS:], key=lambda group: _merit(head, items, group))
@@ -84,7 +84,7 @@ def _merit(head: bytes, items: list[bytes], group: int) -> tuple[bool, int]:
     return is_near_body and name not in _NOT_CPP_NAMES, points
 
 
-def _named_before(head: bytes, items: list[bytes], group: int) -> Signature | None:
+def _named_before(head: bytes, items: list[bytes], group: int) -> Declarator | None:
     """The usual shape: `Class<T>::name(...)`, `~Class()` or `operator bool()`."""
     first = group - 1
     while first > 0 and items[first].startswith(_AFTER_NAME):
@@ -104,7 +104,7 @@ def _named_before(head: bytes, items: list[bytes], group: int) -> Signature | No
         offset = offset_of(head, items, group)
         label = (offset + found.start(1), offset + found.end(1))
     start = offset_of(head, items, first)
-    return Signature(_text(name), qualifier, start, _count_parameters(items[group]), None, label)
+    return Declarator(_text(name), qualifier, start, _count_parameters(items[group]), None, label)
 
 
 def _is_name(items: list[bytes], index: int) -> bool:
@@ -113,7 +113,7 @@ def _is_name(items: list[bytes], index: int) -> bool:
     return items[index] not in _NOT_NAMES and _NAME.fullmatch(items[index]) is not None
 
 
-def _named_in_brackets(head: bytes, items: list[bytes], group: int) -> Signature | None:
+def _named_in_brackets(head: bytes, items: list[bytes], group: int) -> Declarator | None:
     """The shapes `int (name)(...)`, `int PREFIXED(name)(...)` and `int (*name(...))(int)`."""
     if group + 1 == len(items) or not items[group + 1].startswith((b"(", b"[")):
         if group == 0 or not items[group - 1].startswith(b"("):
@@ -129,10 +129,10 @@ def _named_in_brackets(head: bytes, items: list[bytes], group: int) -> Signature
     if group and _is_name(items, group - 1) and head.endswith(items[group - 1], 0, offset):
         name = b"%s(%s)" % (items[group - 1], name)
     parameters = _count_parameters(items[group + 1])
-    return Signature(_text(name), _text(qualifier), offset + found.start(2), parameters)
+    return Declarator(_text(name), _text(qualifier), offset + found.start(2), parameters)
 
 
-def _pointer_declarator(group: bytes, offset: int) -> Signature | None:
+def _pointer_declarator(group: bytes, offset: int) -> Declarator | None:
     """A function that returns a pointer to a function or array is named inside the pointer."""
     for _ in range(_MAX_POINTER_DEPTH):
         inner, offset = group[1:-1], offset + 1

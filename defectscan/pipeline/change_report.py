@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from defectscan.features.tables import Features
 from defectscan.pipeline.change import Change
-from defectscan.pipeline.comparison import Diff, compare
+from defectscan.pipeline.comparison import Comparison, compare
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.model_cache import resume
 from defectscan.pipeline.report import report_without_modules, with_any_coverage
@@ -52,7 +52,7 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
     patches = [patch for patch in target.patches_since(change.base) if change.judges(patch.path)]
     suspicions = suspicions_of_change(target, runtime, patches, scan.code, scan.scores.snapshot)
 
-    judged = [
+    measured = [
         patch
         for patch in patches
         if target.covers(patch.path)
@@ -61,7 +61,7 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
     report = replace(
         report_without_modules(target, scan),
         change=risk_of_change(
-            target, runtime, tracker, change, judged, diff.changes, before.recent_fixes
+            target, runtime, tracker, change, measured, diff.changes, before.recent_fixes
         ),
         unfixed=suspicions.listed,
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
@@ -80,7 +80,7 @@ def _commits_of(target: Target, change: Change) -> set[str]:
 class _WithoutChange:
     """The same model's scores on the same day, had the change not been made."""
 
-    def __init__(self, scan: Scan, diff: Diff, commits: set[str]) -> None:
+    def __init__(self, scan: Scan, diff: Comparison, commits: set[str]) -> None:
         now = scan.scores.snapshot
         changed = {file.new_path for file in diff.changes}
         kept = {path: source for path, source in now.sources.items() if path not in changed}
