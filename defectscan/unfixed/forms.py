@@ -13,7 +13,7 @@ from defectscan.records.statements import Role, Statement
 
 _VARIABLE, _STRING = b"_", b'""'
 _BRACKETS = frozenset(b"( ) [ ] { } , ; . -> :".split())
-_BEFORE_MEMBER = frozenset(b". -> :: struct enum union goto".split())
+_BEFORE_MEMBER = frozenset(b". -> struct enum union goto".split())
 _NAME_START = frozenset(f"{ascii_letters}_$".encode() + bytes(range(0x80, 0x100)))
 _WORD_PART = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 

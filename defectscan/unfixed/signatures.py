@@ -14,6 +14,7 @@ _LONGEST_HUNK = 600  # statements. Comparing the sides of a hunk takes quadratic
 _LONGEST_SWAP = 5  # statements
 _CONTEXT_STATEMENTS = 6
 _LINES_SHOWN_AROUND = 2
+_MOST_ADJOINING = 6
 
 _Tokens = tuple[bytes, ...]
 
@@ -38,9 +39,8 @@ def signatures_in(patch: Patch, hunks: Iterable[ParsedHunk]) -> Iterator[Signatu
         for was, now in _differences([s.tokens for s in old], [s.tokens for s in new]):
             removed, added = tuple(old[was]), tuple(new[now])
             edited = _edited_lines(lines, removed, added)
-            shown = lines[
-                max(edited[0] - _LINES_SHOWN_AROUND, 0) : edited[-1] + 1 + _LINES_SHOWN_AROUND
-            ]
+            if not edited:  # git counts the lines of a UTF-16 file differently
+                continue
             yield Signature(
                 old_path=patch.old_path or patch.path,
                 path=patch.path,
@@ -49,7 +49,7 @@ def signatures_in(patch: Patch, hunks: Iterable[ParsedHunk]) -> Iterator[Signatu
                 below=_below(old, was.stop),
                 added=added,
                 line=lines[edited[0]].new,
-                diff=tuple((line.mark + line.text).decode(errors="replace") for line in shown),
+                diff=_shown(lines, edited[0], edited[-1]),
             )
 
 
@@ -92,3 +92,16 @@ def _edited_lines(
         for index, line in enumerate(lines)
         if (line.old in old and line.mark != b"+") or (line.new in new and line.mark != b"-")
     ]
+
+
+def _shown(lines: list[DiffLine], first: int, last: int) -> tuple[str, ...]:
+    """These lines of the hunk, the changed ones that adjoin them, and a little context."""
+
+    def reach(beyond: list[DiffLine]) -> int:
+        changed = takewhile(lambda line: line.mark != b" ", beyond)
+        return sum(1 for _ in changed) + _LINES_SHOWN_AROUND
+
+    start = first - reach(lines[max(first - _MOST_ADJOINING, 0) : first][::-1])
+    stop = last + 1 + reach(lines[last + 1 : last + 1 + _MOST_ADJOINING])
+    shown = lines[max(start, 0) : stop]
+    return tuple((line.mark + line.text).decode(errors="replace") for line in shown)

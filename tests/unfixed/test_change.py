@@ -145,3 +145,11 @@ def test_undoing_a_fix_does_not_point_at_a_twin_that_keeps_it(repo):
     fix = fixed_once(repo, C, copy=False)
     repo.commit("Add a module", {C.second: (repo.path / C.first).read_text()})
     assert places(staged(repo, {C.first: C.original})) == [("undone", C.first, fix)]
+
+
+def test_a_file_whose_lines_git_counts_differently_is_no_failure(repo):
+    # In UTF-16 this character holds the byte of a line feed.
+    text = "/* " + "\N{CJK UNIFIED IDEOGRAPH-4E0A}" * 40 + " */\n" + C.original
+    repo.commit("Add the reader", {"a.c": text.encode("utf-16")})
+    edited = text.replace("len);", "len - 1);").replace("buf, got", "buf, len")
+    assert not staged(repo, {"a.c": edited.encode("utf-16")}).unfixed

@@ -19,6 +19,7 @@ static int f(int a,
              int b) {
   for (i = 0; i < a; i++) if (g(i)) break; else { h(a, b); }
   each_item(list) { case 1: x = a ? 1 : 2; }
+out: if (std::max(a)) {}
 }"""
     assert split(".c", text) == [
         (1, "import", "# include < a . h >"),
@@ -31,6 +32,8 @@ static int f(int a,
         (5, "plain", "each_item ( list )"),
         (5, "plain", "case 1"),
         (5, "plain", "x = a ? 1 : 2"),
+        (6, "plain", "out :"),
+        (6, "test", "if ( std : : max ( a ) )"),
     ]
 
 

@@ -15,7 +15,7 @@ def split(tokens: list[Token]) -> Iterator[Statement]:
     """A comma outside brackets ends a statement too, so that each row of a table is one."""
     held: list[Token] = []
     depth = directive_line = 0
-    for token in tokens:
+    for index, token in enumerate(tokens):
         text = token.text
         if directive_line and token.line > directive_line:
             yield Statement.of(held, "import")
@@ -32,7 +32,7 @@ def split(tokens: list[Token]) -> Iterator[Statement]:
             depth = max(depth - 1, 0)
             held.append(token)
             ends = not depth and first in _TESTS
-        elif text in (b"else", b"do"):
+        elif text in (b"else", b"do") or (len(held) == 1 and _is_lone_colon(tokens, index)):
             held.append(token)
             ends = True
         elif _separates(text, first, depth):
@@ -53,6 +53,12 @@ def code_start(fragment: bytes) -> int:
     """Just after a `*/` that closes nothing."""
     mark = _COMMENT_MARK.search(fragment)
     return mark.end() if mark and mark[0] == b"*/" else 0
+
+
+def _is_lone_colon(tokens: list[Token], index: int) -> bool:
+    """After one word it ends a label, unlike the first half of `::`."""
+    colon, *following = (token.text for token in tokens[index : index + 2])
+    return colon == b":" and following != [b":"]
 
 
 def _separates(mark: bytes, first: bytes, depth: int) -> bool:
