@@ -9,7 +9,6 @@ from defectscan.cache import digest
 from defectscan.pipeline.target import Target
 from defectscan.records.labels import Tracker
 from defectscan.records.settings import Settings
-from defectscan.repository import log
 from defectscan.repository.checkout import Repository
 
 # These settings change what is shown, and not what is learned.
@@ -45,5 +44,5 @@ def history_key(target: Target, repository: Repository, tracker: Tracker | None)
         languages.identity(settings.extractor),
         sorted(target.git_files.ignored_commits),
         target.git_files.mailmap,
-        log.graph_edits(repository.git),
+        repository.graph_edits,
     )

@@ -42,7 +42,7 @@ def find_causes(
         sorted(fixes),
         sorted(ignored),
         scope_key(target),
-        log.graph_edits(git),
+        target.repository.graph_edits,
     )
     if (known := runtime.cache.get(_KIND, key, dict[str, tuple[Cause, ...]])) is not None:
         return known

@@ -13,7 +13,7 @@ from defectscan.history.hunks import summarise
 from defectscan.pipeline.untracked import with_untracked
 from defectscan.records.history import Patch
 from defectscan.records.tree import Tree, TreeFile
-from defectscan.repository import log, patches
+from defectscan.repository import patches
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
 from defectscan.snapshot.markers import sign_in
@@ -94,9 +94,8 @@ def read_change(
         for patch in (found if base else ())
         if (patch.text or patch.old_path) and _edits_rules(repository, patch)
     )
-    git = repository.git
-    paths = (*patches.paths_changed_since(git, base, commit, staged), *tree.untracked)
-    merged = log.being_merged(git) if staged else []
+    paths = (*patches.paths_changed_since(repository.git, base, commit, staged), *tree.untracked)
+    merged = repository.being_merged if staged else []
     sides = [found, *(patches_to(repository, side, tree, None, staged) for side in merged)]
     return Change(base, found, tuple(edited), paths, _resolved(sides) if merged else None)
 

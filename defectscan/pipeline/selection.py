@@ -27,7 +27,7 @@ def scope_of_tree(
     def recent_commits() -> list[CommitPaths]:
         if not (repository and commit):
             return []
-        key = digest(commit, log.graph_edits(repository.git))
+        key = digest(commit, repository.graph_edits)
         commits = cache.get("recent commits", key, list[CommitPaths])
         if not commits:
             commits = log.recent_commits(repository.git, commit, _RECENT_COMMITS)
@@ -41,7 +41,7 @@ def scope_of_tree(
 
 
 def scope_at_commit(rules: Scope, repository: Repository, commit: str, cache: Cache) -> Scope:
-    key = digest(commit, rules.attributes, log.graph_edits(repository.git))
+    key = digest(commit, rules.attributes, repository.graph_edits)
     if (folders := cache.get("folders", key, FolderVerdicts)) is None:
         tree = listing.commit_tree(repository, commit)
         folders = scope_of_tree(rules, repository, commit, tree, cache).folders

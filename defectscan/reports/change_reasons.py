@@ -18,7 +18,8 @@ def change_reasons(places: Sequence[ChangedPlace], history_odds: float) -> tuple
     named = [first, *(place for place in others[:1] if place.share >= _SHARE_WORTH_NAMING)]
     reasons = [_of_place(place, with_share=bool(others)) for place in named]
     if len(places) >= _PLACES_OF_A_WIDE_CHANGE:
-        reasons.append(_of_spread(places))
+        # Where no one place holds much of the risk, the breadth is the main reason.
+        reasons.insert(len(reasons) if first.share >= _SHARE_WORTH_NAMING else 0, _breadth(places))
     if history_odds >= _ODDS_WORTH_NAMING:
         reasons.append("changes to code like this have often needed a fix here")
     return tuple(reasons)
@@ -27,7 +28,7 @@ def change_reasons(places: Sequence[ChangedPlace], history_odds: float) -> tuple
 def _of_place(place: ChangedPlace, *, with_share: bool) -> str:
     reason = _deed(place)
     if place.recent_fixes and not place.is_new:
-        reason += f", fixed {times(place.recent_fixes)} in the past year"
+        reason += f", fixed {times(place.recent_fixes)} in the last year"
     return f"{reason} ({percent(place.share)} of the risk)" if with_share else reason
 
 
@@ -45,13 +46,17 @@ def _deed(place: ChangedPlace) -> str:
     return f"moves code in {name}"
 
 
-def _of_spread(places: Sequence[ChangedPlace]) -> str:
+def _breadth(places: Sequence[ChangedPlace]) -> str:
     shares: dict[str, float] = defaultdict(float)
     for place in places:
         shares[place.path] += place.share
     functions, files = sum(bool(place.function) for place in places), counted(len(shares), "file")
     spread = f"{counted(functions, 'function')} in {files}" if functions > 1 else files
+    branches = sum(place.branches for place in places)
+    reason = f"is spread over {spread}"
+    if branches > 0:
+        reason = f"adds {counted(branches, 'branch', 'branches')} across {spread}"
     riskiest = max(shares, key=shares.__getitem__)
     if len(shares) == 1 or shares[riskiest] < _SHARE_OF_A_MAIN_FILE:
-        return f"is spread over {spread}"
-    return f"is spread over {spread}, with {percent(shares[riskiest])} of the risk in {riskiest}"
+        return reason
+    return f"{reason} ({percent(shares[riskiest])} of the risk is in {riskiest})"

@@ -5,11 +5,13 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from defectscan.errors import RepositoryError, UnreadableSourceError
 from defectscan.records.source import MAX_SOURCE_BYTES, TOO_LARGE
+from defectscan.records.tree import readable_path
 from defectscan.repository.process import Git, GitFailedError, RunningGit
 
 SUBMODULE_MODE = b"160000"
@@ -36,6 +38,29 @@ class Repository:
     @property
     def root(self) -> Path:
         return self.git.folder
+
+    @property
+    def graph_edits(self) -> list[bytes | str]:
+        """What gives commits other parents than their own: shallowness, grafts and replacements."""
+        return [self._state["shallow"], self._state["info/grafts"], *self.replacements]
+
+    @property
+    def being_merged(self) -> list[str]:
+        """The commits that the next commit will merge."""
+        return re.findall(r"(?m)^[0-9a-f]{40,64}$", readable_path(self._state["MERGE_HEAD"]))
+
+    @cached_property
+    def _state(self) -> dict[str, bytes]:
+        """Some files of git's own folder. A missing one is empty."""
+        names = ("shallow", "info/grafts", "MERGE_HEAD")
+        places = self.git.run(
+            "rev-parse", *(word for name in names for word in ("--git-path", name))
+        )
+        files = (self.root / os.fsdecode(place) for place in places.splitlines())
+        return {
+            name: file.read_bytes() if file.is_file() else b""
+            for name, file in zip(names, files, strict=True)
+        }
 
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":

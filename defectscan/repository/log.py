@@ -1,7 +1,5 @@
 """The commit graph, and what commits say of themselves."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
 
 from defectscan.records.dates import DAY, WEEK
@@ -35,32 +33,12 @@ def last_tag_before(git: Git, commit: str) -> str | None:
     return git.ask("describe", "--tags", "--abbrev=0", f"{commit}^")
 
 
-def being_merged(git: Git) -> list[str]:
-    """The commits that the next commit will merge."""
-    file = git.folder / os.fsdecode(git.run("rev-parse", "--git-path", "MERGE_HEAD").rstrip(b"\n"))
-    return (
-        re.findall(r"(?m)^[0-9a-f]{40,64}$", readable_path(file.read_bytes()))
-        if file.is_file()
-        else []
-    )
-
-
 def checkpoint_commit(git: Git, head: str, oldest: float = _OLDEST_CHECKPOINT) -> str | None:
     """The main line's last commit before the week of `head` began, if that was not long ago."""
     mainline = walk(git, "--first-parent", head)
     now = next(mainline).time
     earlier = next((node for node in mainline if node.time < now - now % WEEK), None)
     return earlier.id if earlier and now - earlier.time <= oldest else None
-
-
-def graph_edits(git: Git) -> list[bytes]:
-    """What gives commits other parents than their own: shallowness, grafts and replacements."""
-    files = ("--git-path", "shallow", "--git-path", "info/grafts")
-    shallow, grafts, *replacements = git.run(
-        "rev-parse", *files, "--glob=refs/replace"
-    ).splitlines()
-    paths = (git.folder / os.fsdecode(name) for name in (shallow, grafts))
-    return [*(path.read_bytes() if path.is_file() else b"" for path in paths), *replacements]
 
 
 def recent_commits(git: Git, commit: str, count: int) -> list[CommitPaths]:

@@ -110,7 +110,7 @@ def risk(**fields):
     usual = ChangeRisk(
         risk=0.42,
         higher_than=0.93,
-        reasons=("adds 3 branches to parse_url, fixed twice in the past year (70% of the risk)",),
+        reasons=("adds 3 branches to parse_url, fixed twice in the last year (70% of the risk)",),
         places=(RiskyPlace("lib/url.c", 117, "parse_url", 0.7),),
         files=2,
         lines_added=31,

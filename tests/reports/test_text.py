@@ -15,7 +15,8 @@ from tests.reports.expected import assert_as_expected
 
 RESULTS = {
     "ranking": samples.report(map(samples.function, range(1, 4))),
-    "change": samples.change(),
+    "change": samples.change(diff=samples.REVISION),
+    "staged": samples.change([samples.function(name="parse_url", path="lib/url.c")]),
     "plan": samples.plan(),
     "metrics": samples.measured(),
     "labels": samples.labels(),
@@ -84,9 +85,9 @@ def test_a_plan_is_listed_whole():
 
 
 def test_a_change_lists_a_few_and_counts_the_rest():
-    assert len(names(touched(12))) == 3
+    assert len(names(touched(12), top=3)) == 3
     assert len(names(touched(12, diff=samples.REVISION))) == 5
-    assert "And 9 more; --top 12 lists them all." in text(touched(12))
+    assert "And 9 more; --top 12 lists them all." in text(touched(12), top=3)
 
 
 def test_a_change_is_held_to_the_limit_by_its_risk_and_not_by_scores():

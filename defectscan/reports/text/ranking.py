@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from defectscan.records.report import RankedFile, RankedFunction, Report
-from defectscan.records.risk import ChangeRisk
-from defectscan.reports import View, risk_wording, wording
+from defectscan.reports import View, wording
 from defectscan.reports.selection import grouping_of, listed
 from defectscan.reports.testing_wording import coverage_note, module_figures
+from defectscan.reports.text.change import list_places, say_risk
 from defectscan.reports.text.components import (
     list_components,
     list_repositories,
@@ -19,21 +19,23 @@ from defectscan.reports.unfixed_wording import POINTER, unfixed_gate_note
 
 _OF_SCAN = 20
 _OF_BRANCH = 5
-_OF_COMMIT = 3  # read at every commit, so it has to be short
+_OF_COMMIT = 3  # suspicions
 
 
 def render(report: Report, view: View) -> bytes:
     page = Page(view)
     few = _OF_COMMIT if report.diff == "staged" else _OF_BRANCH
-    is_brief = _is_ordinary(report) and view.top is None
+    # The hook speaks at every commit, so it lists modules only if it is asked to.
+    is_hook = report.diff == "staged" and not report.plan and view.top is None
+    is_brief = is_hook and not _needs_a_look(report)
     if report.change:
-        page.say(risk_wording.risk_line(report.change), BOLD)
-    if report.change and report.change.places and not is_brief:
-        _reasons(page, report.change)
+        say_risk(page, report.change, with_reasons=not is_brief)
     if grouping := grouping_of(report, view):
         list_components(page, report, grouping, view.top)
-    elif not is_brief:
-        _ranking(page, report, view, few)
+    elif not is_hook:
+        _ranking(page, report, view)
+    elif report.change and not is_brief:
+        list_places(page, report.change, report.functions)
     list_repositories(page, report)
     page.say(coverage_note(report))
     list_untested_lines(page, report, view.top)
@@ -51,22 +53,13 @@ def render(report: Report, view: View) -> bytes:
     return page.content()
 
 
-def _is_ordinary(report: Report) -> bool:
-    """The hook speaks at every commit, so of most changes it says only one line."""
-    if report.diff != "staged" or report.plan or (report.gate and not report.gate.passed):
-        return False
-    return not (report.change and report.change.stands_out)
+def _needs_a_look(report: Report) -> bool:
+    is_stopped = report.gate is not None and not report.gate.passed
+    return is_stopped or (report.change is not None and report.change.stands_out)
 
 
-def _reasons(page: Page, change: ChangeRisk) -> None:
-    for reason in change.reasons:
-        page.say(reason, PLAIN, 2, "- ")
-    page.say(risk_wording.summary(change), DIM, 2)
-    page.gap()
-
-
-def _ranking(page: Page, report: Report, view: View, of_change: int) -> None:
-    modules = listed(report, view, of_scan=_OF_SCAN, of_change=of_change)
+def _ranking(page: Page, report: Report, view: View) -> None:
+    modules = listed(report, view, of_scan=_OF_SCAN, of_change=_OF_BRANCH)
     title = wording.headline(report, view, len(modules))
     if not report.diff:
         page.say(f"{report.project}: {title}", BOLD)
