@@ -36,8 +36,8 @@ def schema() -> bytes:
     for result in results:
         definition = definitions[result.__name__]
         definition["properties"]["schema_version"] = {"const": SCHEMA_VERSION}
-        # A default helps the code that builds a result. Its reader always gets every field.
-        definition["required"] = list(result.__struct_fields__)
+        # A field with a default stays optional, since reports from before it was added lack it.
+        definition["required"] = ["schema_version", *definition["required"]]
     document = {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "defectscan report",

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -39,6 +40,13 @@ def test_the_published_schema_is_current():
 @pytest.mark.parametrize("result", RESULTS)
 def test_every_result_validates(result):
     check_json(document(result), type(result).__name__)
+
+
+def test_reports_stored_by_the_first_release_still_validate():
+    stored = json.loads(Path(__file__).with_name("reports-format-1.json").read_bytes())
+    assert len(stored) == 5
+    for definition, report in stored.items():
+        check_json(report, definition)
 
 
 @pytest.mark.parametrize("fault", [{"schema_version": 2}, {"functions": [{}]}, {"revision": 1}])
