@@ -1,13 +1,11 @@
 """Divides a change and its risk among the functions that it touches."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from defectscan.changes.features import LINES_PER_BRANCH, code_hunks
 from defectscan.records.diffs import ChangedPlace, CodeDiff
-from defectscan.records.history import FileChange, Touch, name_in
+from defectscan.records.history import FileChange, name_in
 
 # How often a function was fixed in the last year, by its path and key; or a file, without a key.
 CountFixes = Callable[[str, str | None], int]
@@ -29,13 +27,12 @@ def divide(
     count_fixes: CountFixes,
 ) -> list[ChangedPlace]:
     """Riskiest first. What lies outside a file's functions is one place."""
-    functions = defaultdict(
-        _TouchedFunctions, {file.path: _TouchedFunctions(file) for file in files}
-    )
+    keys = {file.path: _keys_by_line(file) for file in files}
+    born = {(file.path, touch.key) for file in files for touch in file.born}
     tallies: dict[tuple[str, str | None], _Tally] = {}
 
     def tally_at(path: str, line: int) -> _Tally:
-        place = path, functions[path].key_at(line)
+        place = path, keys.get(path, {}).get(line)
         return tallies.get(place) or tallies.setdefault(place, _Tally(line))
 
     for (path, hunk), share in zip(code_hunks(diffs), risk_by_hunk, strict=True):
@@ -60,7 +57,7 @@ def divide(
             line=0 if path in gone else tally.line,
             function=key and name_in(key),
             share=tally.share,
-            is_new=key in functions[path].born,
+            is_new=(path, key) in born,
             written=tally.written,
             deleted=tally.deleted,
             branches=tally.branches,
@@ -71,17 +68,7 @@ def divide(
     return sorted(places, key=lambda place: -place.share)
 
 
-class _TouchedFunctions:
-    """The functions that a change touches in one file."""
-
-    def __init__(self, file: FileChange | None = None) -> None:
-        touches: Sequence[Touch] = (*file.touches, *file.born) if file else ()
-        self.born = {touch.key for touch in file.born} if file else set()
-        self._touches = sorted(touches, key=lambda touch: touch.line)
-        self._first_lines = [touch.line for touch in self._touches]
-
-    def key_at(self, line: int) -> str | None:
-        index = bisect_right(self._first_lines, line) - 1
-        if index >= 0 and line <= self._touches[index].last_line:
-            return self._touches[index].key
-        return None
+def _keys_by_line(file: FileChange) -> dict[int, str]:
+    """The function that each changed line is in. Of nested ones, the innermost."""
+    touches = sorted((*file.touches, *file.born), key=lambda touch: touch.line - touch.last_line)
+    return {line: touch.key for touch in touches for line in range(touch.line, touch.last_line + 1)}

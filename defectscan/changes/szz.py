@@ -21,8 +21,8 @@ from defectscan.records.history import Timeline
 _EDITED, _MOVED, _RESTORED = 4.0, 2.0, 4.0
 _BY_DISTANCE = (2.0,) * 2 + (1.0,) * 3 + (0.3,) * 7  # from an insertion
 # What makes one suspect likelier than another, in log-odds:
-_OF_LINES, _OF_AGE, _OF_FILES, _OF_NAMES, _OF_MENTION = 1.25, -0.75, -0.3, 3.5, 3.0
-_OF_UNREAD_COMMIT = 1.0  # stands for its files and names
+_OF_LINES, _OF_AGE, _OF_FILES, _OF_NAMES, _OF_MENTION = 1.0, -0.7, -0.45, 2.8, 3.0
+_OF_UNREAD_COMMIT = 0.5  # stands for its files and names
 
 
 class Mentioned(NamedTuple):

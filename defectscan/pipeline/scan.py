@@ -115,7 +115,9 @@ def run_scan(
     ranking = Ranking(scores, settings.order, covered, leading_reasons)
 
     earlier = checkpoint.warnings if checkpoint else ()
-    warnings = (*earlier, *mined.warnings, *labels.warnings, *dataset.warnings, *code.warnings)
+    warnings = (*earlier, *mined.warnings, *labels.warnings, *dataset.warnings)
+    # These are about the whole tree, and the hook would repeat them at every commit.
+    warnings += () if target.staged else code.warnings
     return Scan(
         code=code,
         mined=mined,

@@ -54,7 +54,7 @@ def _breadth(places: Sequence[ChangedPlace]) -> str:
     spread = f"{counted(functions, 'function')} in {files}" if functions > 1 else files
     branches = sum(place.branches for place in places)
     reason = f"is spread over {spread}"
-    if branches > 0:
+    if branches >= len(places):
         reason = f"adds {counted(branches, 'branch', 'branches')} across {spread}"
     riskiest = max(shares, key=shares.__getitem__)
     if len(shares) == 1 or shares[riskiest] < _SHARE_OF_A_MAIN_FILE:

@@ -107,6 +107,23 @@ def test_any_change_to_code_has_a_risk_and_a_place(small, files, reason, line):
     assert change.risk > 0
 
 
+def test_lines_after_a_nested_function_belong_to_the_outer_one(small):
+    source = (
+        "def outer(x):\n    def inner():\n        return 1\n    if x:\n        return inner()\n"
+    )
+    places = staged(small, {"src/b.py": source}).change.places
+    assert [(place.function, place.line) for place in places] == [("outer", 1), ("outer.inner", 2)]
+
+
+def test_the_hook_does_not_warn_of_submodules_at_every_commit(small):
+    small.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib/zip")
+    small.git("commit", "-qm", "Add a submodule")
+    small.write({"src/b.c": c_function("load")})
+    small.git("add", "src")
+    assert defectscan.scan(small.path).warnings
+    assert not defectscan.scan(small.path, staged=True).warnings
+
+
 def test_comments_layout_and_tests_carry_no_risk(small):
     files = {"src/a.c": "/* if (x) */\n" + SOURCE.replace("    ", "\t"), "tests/data/1": "input"}
     report = staged(small, files, fail_above=0)
