@@ -30,9 +30,14 @@ def digest(*parts: object) -> str:
 @cache
 def program_version() -> str:
     """A digest of the package's files, so that no upgrade reads what other code derived."""
-    package = Path(__file__).parent
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.json")])
-    return digest(*(file.read_bytes() for file in files))
+    contents = []
+    # Every run pays for this, and pathlib would take over twice as long.
+    for parent, subfolders, names in os.walk(os.path.dirname(__file__)):  # noqa: PTH120
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+        for name in sorted(name for name in names if name.endswith((".py", ".json"))):
+            with open(f"{parent}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                contents.append(zlib.crc32(file.read()))
+    return digest(*contents)
 
 
 def folder() -> Path:

@@ -12,12 +12,13 @@ from defectscan.errors import ConfigError, UnreadableSourceError
 from defectscan.history.hunks import summarise
 from defectscan.pipeline.untracked import with_untracked
 from defectscan.records.history import Patch
-from defectscan.records.tree import Tree, TreeFile
-from defectscan.repository import patches
+from defectscan.records.tree import Tree, TreeFile, readable_path
+from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
 from defectscan.snapshot.markers import sign_in
 from defectscan.snapshot.scope import ANY_SOURCE, Scope, script_names
+from defectscan.snapshot.scripts import scripts_among
 
 _PATHSPEC = (*ANY_SOURCE, *(f"*{name}" for name in (*GIT_FILES, *SETTINGS_FILES)))
 
@@ -30,10 +31,15 @@ class Change:
     paths: tuple[str, ...] = ()  # of all the changed files, of any kind
     # In a merge commit, the lines of each file that are in no parent. Only they are judged.
     resolved: dict[str, set[int]] | None = None
+    checkpoint: log.Checkpoint | None = None  # of the base
 
     @cached_property
     def new_paths(self) -> set[str]:
         return {p.new_path for p in self.patches if p.new_path and self.judges(p.new_path)}
+
+    @property
+    def recent_checkpoint(self) -> str | None:
+        return self.checkpoint.commit if self.checkpoint and self.checkpoint.is_recent else None
 
     def judges(self, path: str, start_line: int = 0, end_line: float = math.inf) -> bool:
         """Whether the change is answerable for what it does within those lines."""
@@ -59,6 +65,13 @@ class Change:
                 if patch.old_blob and patch.old_path and patch.old_path.endswith(GIT_FILES)
             ),
         ]
+
+    def former_scripts(self, repository: Repository, tree: Tree) -> set[str]:
+        """The files that it takes a shebang from, which stay under review as well."""
+        changed = [file.path for file in tree.unsuffixed if file.path in self.paths]
+        listed = repository.paths_in_commit(self.base, *changed) if self.base and changed else ()
+        files = (TreeFile(readable_path(each.path), each.blob) for each in listed)
+        return set(scripts_among(files, repository))
 
     def ranked_at_base(self, repository: Repository, scope: Scope) -> set[str]:
         """The new paths of the changed files that were ranked before, and so stay under review."""
@@ -97,7 +110,9 @@ def read_change(
     paths = (*patches.paths_changed_since(repository.git, base, commit, staged), *tree.untracked)
     merged = repository.being_merged if staged else []
     sides = [found, *(patches_to(repository, side, tree, None, staged) for side in merged)]
-    return Change(base, found, tuple(edited), paths, _resolved(sides) if merged else None)
+    resolved = _resolved(sides) if merged else None
+    checkpoint = log.checkpoint_before(repository.git, base) if base else None
+    return Change(base, found, tuple(edited), paths, resolved, checkpoint)
 
 
 def _resolved(sides: Sequence[Sequence[Patch]]) -> dict[str, set[int]]:

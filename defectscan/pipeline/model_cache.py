@@ -29,7 +29,8 @@ def resume(target: Target, runtime: Runtime, tracker: Tracker | None) -> Resumpt
     # Other engines' residuals, and judgements, are indexed by today's functions.
     if not (repository and head) or settings.model != "rocus" or settings.labels:
         return None
-    if (commit := log.checkpoint_commit(repository.git, head)) is None:
+    commit = target.change.recent_checkpoint if target.change else None
+    if commit is None:
         return None
     key = digest(commit, history_key(target, repository, tracker))
     checkpoint = runtime.cache.get(_KIND, key, CheckpointState)

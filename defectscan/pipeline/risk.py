@@ -1,6 +1,5 @@
 """The risk of a change, by the model as it stood when the week of the change's base began."""
 
-import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -24,7 +23,6 @@ from defectscan.records.history import FileChange, Patch
 from defectscan.records.labels import Tracker
 from defectscan.records.risk import ChangeRisk, RiskyPlace, no_risk
 from defectscan.reports.change_reasons import change_reasons
-from defectscan.repository import log
 
 _KIND = "change model"
 _PLACES_LISTED = 3
@@ -51,7 +49,7 @@ def risk_of_change(
     tests_changed = target.scope.has_tests(change.paths)
     if not code_hunks(diffs):
         return no_risk(tests_changed)
-    learned = _learned(target, runtime, tracker, change.base)
+    learned = _learned(target, runtime, tracker, change)
     (row,) = ChangeFeatures([diffs]).rows(learned.terms)
     return assess(learned.model, row, diffs, files, count_fixes, tests_changed)
 
@@ -91,11 +89,9 @@ def _read(target: Target, patches: Iterable[Patch]) -> list[CodeDiff]:
     return code_diffs(list(filter(None, read)))
 
 
-def _learned(
-    target: Target, runtime: Runtime, tracker: Tracker | None, base: str | None
-) -> _Learned:
+def _learned(target: Target, runtime: Runtime, tracker: Tracker | None, change: Change) -> _Learned:
     repository = target.need_repository("A diff")
-    checkpoint = base and log.checkpoint_commit(repository.git, base, oldest=math.inf)
+    checkpoint = change.checkpoint.commit if change.checkpoint else None
     key = digest(checkpoint, history_key(target, repository, tracker))
     if known := runtime.cache.get(_KIND, key, _Learned):
         return known

@@ -15,7 +15,6 @@ from defectscan.pipeline.selection import scope_at_commit, scope_of_tree
 from defectscan.records.history import Patch
 from defectscan.records.settings import Settings
 from defectscan.records.tree import Tree, readable_path
-from defectscan.repository import log
 from defectscan.repository.checkout import Repository
 from defectscan.repository.process import GitMissingError
 from defectscan.snapshot import listing
@@ -158,9 +157,11 @@ def locate(request: Request) -> Target:
     settings = load_settings(root, folder, request.choices, find)
     change = None
     if repository and is_change:
-        change = read_change(
-            repository, base, tree, commit if from_commit else None, request.staged
-        )
+        end = commit if from_commit else None
+        change = read_change(repository, base, tree, end, request.staged)
+        if scripts := change.former_scripts(repository, tree):
+            tree = tree.with_scripts(scripts)
+            change = read_change(repository, base, tree, end, request.staged)
     git_files = read_git_files(
         repository, change.base_git_files(tree) if change else tree.git_files
     )
@@ -172,7 +173,7 @@ def locate(request: Request) -> Target:
         cache = cache.given(repository.replacements)
     if repository and change and change.base:
         # Deciding which folders are product code is slow, so --staged reuses the checkpoint's.
-        checkpoint = log.checkpoint_commit(repository.git, change.base) if request.staged else None
+        checkpoint = change.recent_checkpoint if request.staged else None
         scope = scope_at_commit(scope, repository, checkpoint or change.base, cache)
     elif request.needs_history:
         scope = scope_of_tree(scope, repository, commit, tree, cache)

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from defectscan.ranking.evidence import EvidenceTable, FileEvidence, FunctionEvidence
+from defectscan.records.change_log import LoggedCommit
 from defectscan.records.dates import iso_date
 from defectscan.records.features import Evidence, Scores, density_of
 from defectscan.records.history import overload_numbers
@@ -31,7 +32,8 @@ class LevelOrder:
         else:
             scored, self._evidence = scores.functions, FunctionEvidence(scores)
             listed = listed[scores.file_of_function]
-        self._fix_events, self._commits = scored.table.facts.past_fixes, scores.snapshot.log.commits
+        self._fix_events, commits = scored.table.facts.past_fixes, scores.snapshot.log.commits
+        self._past_fix = cache(lambda place: _as_past_fix(commits[place]))
         # Rounded before sorting, so that the last bits of arithmetic cannot change the order.
         rounded = scored.scores.round(6)
         densities = density_of(scored.scores, scored.table.facts.lines, level).round(9)
@@ -44,23 +46,19 @@ class LevelOrder:
 
     def fixes(self, index: int) -> tuple[PastFix, ...]:
         """Newest first."""
-        return tuple(reversed(self._fixes.get(index, ())))
+        return tuple(map(self._past_fix, reversed(self._fixing_commits.get(index, ()))))
 
     def evidence(self, index: int) -> Evidence:
-        fixes = self._fixes.get(index)
-        return self._evidence.row(index, last_fix=fixes[-1].date if fixes else "")
+        commits = self._fixing_commits.get(index)
+        last_fix = self._past_fix(commits[-1]).date if commits else ""
+        return self._evidence.row(index, last_fix=last_fix)
 
     @cached_property
-    def _fixes(self) -> dict[int, list[PastFix]]:
-        past_fixes = {
-            place: PastFix(commit.id, iso_date(commit.time), commit.subject, commit.issues)
-            for place, commit in enumerate(self._commits)
-            if commit.fix
-        }
-        found: dict[int, list[PastFix]] = defaultdict(list)
+    def _fixing_commits(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = defaultdict(list)
         events = self._fix_events
         for module, commit in zip(events.module.tolist(), events.commit.tolist(), strict=True):
-            found[module].append(past_fixes[commit])
+            found[module].append(commit)
         return found
 
 
@@ -125,3 +123,7 @@ class Ranking:
             for _, source in self._files
             for number in overload_numbers([f.qualified_name for f in source.functions])
         ]
+
+
+def _as_past_fix(commit: LoggedCommit) -> PastFix:
+    return PastFix(commit.id, iso_date(commit.time), commit.subject, commit.issues)

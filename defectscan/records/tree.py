@@ -25,6 +25,7 @@ class Tree(Struct, frozen=True):
     git_files: tuple[TreeFile, ...] = ()  # such as .gitattributes
     licences: tuple[TreeFile, ...] = ()
     others: tuple[str, ...] = ()  # the paths of all files that are none of those
+    unsuffixed: tuple[TreeFile, ...] = ()  # those others that a shebang would make source
     skipped: tuple[Skip, ...] = ()
     conflicts: tuple[str, ...] = ()
     submodules: tuple[str, ...] = ()  # and other nested repositories
@@ -40,6 +41,10 @@ class Tree(Struct, frozen=True):
             replace(file, kept=True) if file.path in paths else file for file in self.sources
         )
         return replace(self, sources=tuple(sources))
+
+    def with_scripts(self, paths: Container[str]) -> "Tree":
+        sources = (*self.sources, *(file for file in self.unsuffixed if file.path in paths))
+        return replace(self, sources=tuple(sorted(sources, key=lambda file: file.path)))
 
     def only(self, wanted: Callable[[str], bool]) -> "Tree":
         sources = tuple(file for file in self.sources if wanted(file.path))

@@ -81,7 +81,7 @@ class Repository:
 
     def head(self) -> str | None:
         """None until the first commit is made."""
-        return self._commit_named("HEAD")
+        return self.git.ask("rev-parse", "--verify", "--quiet", "HEAD^{commit}")
 
     def resolve(self, revision: str) -> str:
         if commit := self._commit_named(revision):

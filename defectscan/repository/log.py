@@ -1,13 +1,19 @@
 """The commit graph, and what commits say of themselves."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from defectscan.records.dates import DAY, WEEK
 from defectscan.records.history import CommitNode, CommitPaths
 from defectscan.records.tree import readable_path
 from defectscan.repository.process import Git, GitFailedError
 
-_OLDEST_CHECKPOINT = 90 * DAY
+_RECENT = 90 * DAY
+
+
+class Checkpoint(NamedTuple):
+    commit: str
+    is_recent: bool  # so that its model of functions may stand for today's
 
 
 def walk(git: Git, *revisions: str) -> Iterator[CommitNode]:
@@ -33,12 +39,12 @@ def last_tag_before(git: Git, commit: str) -> str | None:
     return git.ask("describe", "--tags", "--abbrev=0", f"{commit}^")
 
 
-def checkpoint_commit(git: Git, head: str, oldest: float = _OLDEST_CHECKPOINT) -> str | None:
-    """The main line's last commit before the week of `head` began, if that was not long ago."""
+def checkpoint_before(git: Git, head: str) -> Checkpoint | None:
+    """The main line's last commit before the week of `head` began."""
     mainline = walk(git, "--first-parent", head)
     now = next(mainline).time
     earlier = next((node for node in mainline if node.time < now - now % WEEK), None)
-    return earlier.id if earlier and now - earlier.time <= oldest else None
+    return Checkpoint(earlier.id, now - earlier.time <= _RECENT) if earlier else None
 
 
 def recent_commits(git: Git, commit: str, count: int) -> list[CommitPaths]:

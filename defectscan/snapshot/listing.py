@@ -87,17 +87,16 @@ def _tree(
         path = readable_path(listed.path)
         return disk.find(path, listed) if disk else _stored(path, listed)
 
-    possible = map(locate, possible_scripts(listing))
-    scripts = set(scripts_among((f for f in possible if isinstance(f, TreeFile)), repository))
-
-    def is_source(path: str) -> bool:
-        return path in scripts or language_of(path) is not None
-
+    possible = [f for f in map(locate, possible_scripts(listing)) if isinstance(f, TreeFile)]
+    source_paths = set(scripts_among(possible, repository))
     for listed in listing:
         path = readable_path(listed.path)
         if listed.mode == SUBMODULE_MODE or path.endswith("/"):
             submodules.append(path.rstrip("/"))
-        elif is_source(path) or path.endswith(GIT_FILES):
+            continue
+        if language_of(path):
+            source_paths.add(path)
+        if path in source_paths or path.endswith(GIT_FILES):
             if listed.conflicted:
                 conflicts.add(path)
             files[path] = locate(listed)
@@ -108,11 +107,12 @@ def _tree(
     found = [file for _, file in sorted(files.items()) if file]
     readable = [file for file in found if isinstance(file, TreeFile)]
     return Tree(
-        sources=tuple(file for file in readable if is_source(file.path)),
-        git_files=tuple(file for file in readable if not is_source(file.path)),
+        sources=tuple(file for file in readable if file.path in source_paths),
+        git_files=tuple(file for file in readable if file.path not in source_paths),
         licences=tuple(file for file in licences if isinstance(file, TreeFile)),
         others=tuple(others),
-        skipped=tuple(file for file in found if isinstance(file, Skip) and is_source(file.path)),
+        unsuffixed=tuple(file for file in possible if file.path not in source_paths),
+        skipped=tuple(f for f in found if isinstance(f, Skip) and f.path in source_paths),
         conflicts=tuple(sorted(conflicts)),
         submodules=tuple(submodules),
     )

@@ -53,6 +53,14 @@ def test_the_bases_gate_holds_when_the_change_deletes_it(base, mode):
     assert not report.gate.passed
 
 
+@MODES
+def test_a_script_that_loses_its_shebang_stays_under_review(base, mode):
+    base.commit("Add a tool", {"tool": "#!/usr/bin/env python3\ndef f(x):\n    return x\n"})
+    report = review(base, mode, {"tool": "def f(x):\n    return x + 1\n"}, fail_above=0)
+    assert [(f.path, f.name) for f in report.functions] == [("tool", "f")]
+    assert not report.gate.passed
+
+
 def test_an_edit_to_other_tools_settings_is_not_named(base):
     text = '[project]\nversion = "1"\n[tool.defectscan]\ntop = 5\n'
     base.commit("Package", {"pyproject.toml": text})
