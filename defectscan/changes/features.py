@@ -68,6 +68,7 @@ class ChangeFeatures:
     def shares(self) -> Floats:
         """Each hunk's part in its change. A bug is less likely in each line of a longer one."""
         lines, branches, _, deleted = self._counts.T
+        # A hunk that only deletes or moves code keeps a small share.
         weights: Floats = (lines + LINES_PER_BRANCH * branches + (deleted + 1) / 10) ** 0.7
         return weights / self._total(weights)[self.change_of_hunk]
 
@@ -75,6 +76,7 @@ class ChangeFeatures:
     def exposure(self) -> Floats:
         """In proportion to the blame that each hunk could expect from its change's size alone."""
         lines, branches = (self._total(each) for each in self._counts.T[:2])
+        # A rough fit of the risk to size. The history must not depend on any one prior.
         of_change: Floats = np.log1p((1 + lines) ** 0.35 * (1 + branches) ** 0.25 / 25)
         return self.shares * of_change[self.change_of_hunk]
 

@@ -42,8 +42,8 @@ class DiffSource:
 
     def whole_diffs(self, commits: Sequence[_Commit]) -> list[CommitDiffs]:
         # The oldest commits of a shallow clone only seem to add every file.
-        whole = not self.repository.shallow
-        found = self._edits([n for n, edits in commits if edits is None and (n.parents or whole)])
+        unread = [node for node, edits in commits if edits is None]
+        found = self._edits([n for n in unread if n.parents or not self.repository.shallow])
         return self._read([found.get(node.id, edits) for node, edits in commits])
 
     def combined_diffs(self, merges: Sequence[CommitNode]) -> list[CommitDiffs]:
@@ -53,13 +53,11 @@ class DiffSource:
         except GitFailedError:  # a partial clone
             return self._read([None] * len(merges))
         found = self._edits([merge for merge in merges if blobs[merge.id]])
-        return self._read(
-            [
-                edits and [edit for edit in edits if edit.new_blob in blobs[merge.id]]
-                for merge in merges
-                for edits in [found.get(merge.id, [])]
-            ]
-        )
+        combined = {
+            merge: edits and [edit for edit in edits if edit.new_blob in blobs[merge]]
+            for merge, edits in found.items()
+        }
+        return self._read([combined.get(merge.id, []) for merge in merges])
 
     def _edits(self, nodes: Sequence[CommitNode]) -> dict[str, list[FileEdit] | None]:
         if not nodes:
@@ -98,9 +96,8 @@ def read_diffs(
 ) -> Iterator[CommitDiffs]:
     """One for each commit. Workers begin at once, as in `CommitCache.read`.
 
-    `edits` are those that are at hand, by commit id.
-    A merge into a branch may bring months of the main line, whose lines are known already, so
-    only the files that it combined are read.
+    `edits` are those that are at hand, by commit id. A merge into a branch may bring months of
+    the main line, whose lines are known already, so only the files that it combined are read.
     """
     nodes, mainline = timeline.commits, set(timeline.mainline)
     into_branch = [len(node.parents) > 1 and at not in mainline for at, node in enumerate(nodes)]

@@ -14,6 +14,7 @@ from defectscan.errors import ConfigError
 from defectscan.evaluation.changes import backtest_changes
 from defectscan.models.prior import load_change_model, load_prior
 from defectscan.models.prior_fitting import fit_change_model
+from defectscan.pipeline.train import fit_prior, read_history
 from defectscan.records.change_table import ChangeTable
 from defectscan.records.dates import DAY, YEAR
 from tests.repos import START, Repo, c_function, run, run_job
@@ -232,6 +233,12 @@ def test_a_prior_from_before_change_models_opens_and_takes_the_shipped_one(small
     assert load_prior(str(FORMAT_1)).models
     files = {"src/b.c": c_function("load")}
     assert staged(small, files, prior=FORMAT_1).change == staged(small).change
+
+
+def test_training_fits_a_change_model_once_enough_changes_were_blamed(project):
+    history = run_job(read_history, project.path)
+    assert fit_prior([history]).change is None
+    assert fit_prior([history] * 4).change.terms["path_blamed"].weight > 0
 
 
 def test_fitting_finds_the_feature_that_made_the_labels():

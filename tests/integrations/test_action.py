@@ -95,8 +95,9 @@ def commands(job):
     return [line for line in obeyed.splitlines() if line.startswith("::")]
 
 
-def test_a_push_ranks_everything_with_its_whole_history(check_out):
-    job = run(check_out("main"))
+def test_a_push_ranks_everything_with_its_whole_history_and_is_not_gated(check_out):
+    job = run(check_out("main"), fail_above="0")
+    assert job.outputs["risk"] == ""
     assert fix_counts(job) == {"parse_header": 4, "parse_body": 0, "send_all": 0, "send_one": 0}
     assert float(job.outputs["top-score"]) == report(job)["functions"][0]["score"]
     assert "`parse_header`" in job.file("GITHUB_STEP_SUMMARY").read_text()
@@ -113,8 +114,11 @@ def test_a_push_ranks_everything_with_its_whole_history(check_out):
 def test_a_pull_request_reports_only_what_it_touches(check_out, pull_request, ref):
     job = run(check_out(ref), "pull_request", pull_request)
     assert list(fix_counts(job)) == ["parse_body"]
-    (command,) = commands(job)
-    assert f"file=src/parse.c,line={pull_request['changed_line']}," in command
+    of_change, of_function = commands(job)
+    assert "::Risk " in of_change
+    for command in (of_change, of_function):
+        assert f"file=src/parse.c,line={pull_request['changed_line']}," in command
+    assert float(job.outputs["risk"]) == report(job)["change"]["risk"] > 0
     assert "complexity up from 1 to 2" in job.file("GITHUB_STEP_SUMMARY").read_text()
     check_json(report(job))
     check_sarif(report(job, "sarif"))
