@@ -1,5 +1,6 @@
 """The Action's inputs, checked."""
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,6 +29,8 @@ def read_inputs(job: Mapping[str, str]) -> ActionInputs:
     except ValueError as error:
         raise ConfigError(f"The input `args` cannot be read: {error}. Check its quotes.") from None
     if limit := job.get("INPUT_FAIL_ABOVE", "").strip():
+        if not re.fullmatch(r"0?\.\d+|[01](?:\.0*)?", limit):
+            raise ConfigError(f"The input `fail-above` is {limit!r}. Give a number from 0 to 1.")
         options.append(f"--fail-above={limit}")
     if _choice(job, "fail-on-unfixed", "false", "true") == "true":
         options.append("--fail-on-unfixed")

@@ -235,8 +235,9 @@ def test_a_prior_from_before_change_models_opens_and_takes_the_shipped_one(small
     assert staged(small, files, prior=FORMAT_1).change == staged(small).change
 
 
-def test_training_fits_a_change_model_once_enough_changes_were_blamed(project):
-    history = run_job(read_history, project.path)
+def test_training_fits_a_change_model_once_enough_changes_were_blamed(project, mature_origin):
+    changes = run_job(read_history, project.path).changes
+    history = run_job(read_history, mature_origin)._replace(changes=changes)
     assert fit_prior([history]).change is None
     assert fit_prior([history] * 4).change.terms["path_blamed"].weight > 0
 

@@ -40,5 +40,5 @@ def create(folder):
         add_branch(repo, "parse_header")
         repo.commit(f"Fix a crash on a header of {size} bytes", days_later=90)
     add_branch(repo, "send_all")
-    repo.commit("Check the size (closes #7)")
+    repo.commit("Update the sender (closes #7)")
     return repo

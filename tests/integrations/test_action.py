@@ -237,7 +237,7 @@ def test_no_python_in_the_scanned_repository_is_run(check_out):
     ("inputs", "cause"),
     [
         ({"path": "$(touch ran)"}, "$(touch ran), which is not a folder"),
-        ({"fail_above": "high"}, "--fail-above"),
+        ({"fail_above": "high"}, "`fail-above`"),
         ({"args": "--top '5"}, "`args` cannot be read"),
         ({"scope": "diff"}, "Use auto or all"),
         ({"upload_sarif": "yes"}, "Use false or true"),
