@@ -13,16 +13,22 @@ from defectscan.unfixed.ordering import (
     Circumstances,
     Evidence,
     evidence_for,
+    is_close_copy,
     is_worth_weighing,
     weigh,
 )
 from defectscan.unfixed.patterns import Pattern, portable_patterns
 from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit, share_handled
 
+_NEWEST_FIXES = 10
+
 
 def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
+    """Mere likeness counts for the newest fixes. For the rest it has mostly proved misleading."""
+    newest = {fix.fix for fix in sorted(fixes, key=lambda fix: fix.time)[-_NEWEST_FIXES:]}
     for fix, match, evidence in gather_evidence(fixes, code, now):
-        if (weight := weigh(evidence)) >= THRESHOLD:
+        weight = weigh(evidence)
+        if weight >= THRESHOLD and (fix.fix in newest or is_close_copy(evidence)):
             yield Lead.at(match, "missed", fix.fix, weight)
 
 

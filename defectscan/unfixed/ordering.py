@@ -102,6 +102,16 @@ def weigh(evidence: Evidence) -> float:
     return float(sum(map(mul, evidence, WEIGHTS)))
 
 
+def is_close_copy(evidence: Evidence) -> bool:
+    """Whether a small fix and another function share most of their surroundings, in a long run."""
+    return (
+        evidence.context >= 0.65
+        and evidence.run >= 4.7
+        and evidence.statements <= log(10)
+        and not (evidence.seen or evidence.rivals)
+    )
+
+
 def is_worth_weighing(match: Match, age: int) -> bool:
     """A quick first test. The older the fix, the more context a match of it must have."""
     least = _LEAST_FOR_AGE * _days_old(age)

@@ -122,3 +122,17 @@ def test_a_fix_in_one_language_says_nothing_of_another(repo):
     fix = repo.commit("Fix an overflow", {"a.c": steps.replace("LIMIT", "LIMIT - 1")})
     report = find_unfixed(repo.path)
     assert (places(report), report.unfixed[0].also) == ([("missed", "b.cpp", fix)], ())
+
+
+def test_only_a_close_copy_outlasts_ten_later_fixes(repo):
+    steps = "".join(f"    c->part_{n} = read_part_{n}(c);\n" for n in range(4))
+    long = C.original.replace("    c->received", steps + "    c->received")
+    files = {"a.c": long, "close.c": long, "loose.c": C.copy, "other.py": "x = 0\n"}
+    repo.commit("Add the readers", files)
+    repo.edit("a.c", C.unfixed, C.fixed)
+    fix = repo.commit(SUBJECT)
+    assert [place.path for place in find_unfixed(repo.path).unfixed[0].also] == ["loose.c"]
+    for number in range(1, 11):
+        repo.commit("Fix a wrong value", {"other.py": f"x = {number}\n"})
+    report = find_unfixed(repo.path)
+    assert (places(report), report.unfixed[0].also) == ([("missed", "close.c", fix)], ())
