@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.timing import Command, seconds, side_by_side
 from defectscan import scan
+from defectscan.records.dates import YEAR
 from defectscan.records.report import Report
 from defectscan.reports import FORMATS
 
@@ -32,6 +33,7 @@ class Bench:
         subprocess.run(["git", "clone", "-q", "--shared", clone, self.copy], check=True)
         self.riskiest = scan(self.copy, cache=False).functions[0]
         self._edits = count()
+        self._tip = self.git("rev-parse", "HEAD")
 
     def git(self, *arguments: str, **variables: str) -> str:
         identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
@@ -48,6 +50,13 @@ class Bench:
     def cold(self) -> float:
         shutil.rmtree(self.cache, ignore_errors=True)
         return self.ours("--format", "json")
+
+    def cold_commits(self) -> float:
+        """Of the last year."""
+        shutil.rmtree(self.cache, ignore_errors=True)
+        before = int(self.git("log", "-1", "--format=%ct", self._tip)) - YEAR
+        start = self.git("rev-list", "-1", "--first-parent", f"--before={before}", self._tip)
+        return self.ours("commits", "--range", f"{start}..{self._tip}", "--format", "json")
 
     def peer(self, bca: Path) -> float:
         date = self.git("log", "-1", "--format=%cI")
@@ -102,7 +111,9 @@ def compare(bench: Bench, bca: Path | None, runs: int, *, with_lizard: bool) -> 
 
 
 def time_interfaces(bench: Bench, runs: int) -> None:
-    """With a warm cache."""
+    """With a warm cache, but for `commits`."""
+    cold = side_by_side({"commits": bench.cold_commits, "scan": bench.cold}, runs)
+    print(f"  a year's commits, cold: {cold['commits']:.2f} s (a scan: {cold['scan']:.2f} s)")
     commands: dict[str, Command] = {
         " ".join(words): [DEFECTSCAN, *words]
         for words in (

@@ -1,8 +1,8 @@
 """Traces each fix to the commit that introduced its bug.
 
 J. Śliwerski, T. Zimmermann and A. Zeller, "When Do Changes Induce Fixes?", MSR 2005. They blame
-every commit that wrote a line which the fix edits. Here the likeliest one is chosen, a fix that
-only inserts is traced by the lines around it, and a message that names the cause is believed.
+every commit that wrote a line which the fix edits. Here the likeliest one is chosen, the lines around
+the fix count too, and a message that names the cause is believed.
 """
 
 from collections import Counter, defaultdict
@@ -20,6 +20,7 @@ from defectscan.records.history import Timeline
 # How strongly one line points at a commit:
 _EDITED, _MOVED, _RESTORED = 4.0, 2.0, 4.0
 _BY_DISTANCE = (2.0,) * 2 + (1.0,) * 3 + (0.3,) * 7  # from an insertion
+_BESIDE_AN_EDIT = 0.2  # the share of that weight, from a hunk that deletes lines
 # What makes one suspect likelier than another, in log-odds:
 _OF_LINES, _OF_AGE, _OF_FILES, _OF_NAMES, _OF_MENTION = 1.0, -0.7, -0.45, 2.8, 3.0
 _OF_UNREAD_COMMIT = 0.5  # stands for its files and names
@@ -96,7 +97,8 @@ class _Tracer:
         for diff, old in zip(fix, before, strict=True):
             deleted_by = self._deleted_by[diff.path]
             for hunk in (hunk for hunk in diff.hunks if hunk.changes_code):
-                for line in removed_lines(hunk, old):
+                removed = removed_lines(hunk, old)
+                for line in removed:
                     stays = line.hash in (added if is_distinctive(line.hash) else hunk.added)
                     yield _Clue(line.origin, _MOVED if stays else _EDITED)
                 for number in hunk.written:
@@ -104,7 +106,10 @@ class _Tracer:
                     if is_distinctive(written) and written in deleted_by:
                         yield _Clue(deleted_by[written], _RESTORED)
                 if diff.old_path and not hunk.deleted:
-                    yield from _neighbours(hunk, old)
+                    yield from _neighbours(hunk, old, 1)
+                # Beside lines of unknown origin, a young neighbour would win for want of a rival.
+                elif any(line.origin for line in removed):
+                    yield from _neighbours(hunk, old, _BESIDE_AN_EDIT)
 
     def _likeliest(
         self, fix: int, clues: Mapping[int | None, list[_Clue]], mentioned: Container[str]
@@ -136,11 +141,11 @@ class _Tracer:
         return names
 
 
-def _neighbours(hunk: CodeHunk, old: Lines) -> Iterator[_Clue]:
+def _neighbours(hunk: CodeHunk, old: Lines, share: float) -> Iterator[_Clue]:
     start, reach = hunk.old_start - 1, len(_BY_DISTANCE)
     end = start + len(hunk.removed)
     above = lines_between(old, max(start - reach, 0), start)[::-1]
     for side in (above, old[end : end + reach]):
         for line, weight in zip(side, _BY_DISTANCE, strict=False):
             if line:
-                yield _Clue(line.origin, weight)
+                yield _Clue(line.origin, share * weight)

@@ -41,6 +41,12 @@ def test_a_fix_is_traced_to_the_line_that_it_edits(repo, bug):
     ]
 
 
+def test_the_edited_line_outweighs_a_much_younger_neighbour(repo, bug):
+    repo.edit("a.c", "if (x > 3)", "if (x > 30)")
+    repo.commit("Raise another limit", days_later=400)
+    assert labelled(repo, fix(repo)).introduced_by == (bug,)
+
+
 def test_through_a_rename_and_a_move_to_another_file(repo, bug):
     repo.git("mv", "a.c", "b.c")
     repo.commit("Rename")
