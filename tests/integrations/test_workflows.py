@@ -60,7 +60,7 @@ def test_the_manual_lists_every_input_and_output():
     assert not [name for name in ACTION["inputs"] | ACTION["outputs"] if f"`{name}`" not in MANUAL]
 
 
-@pytest.mark.parametrize(("base", "findings"), [("", 4), ("HEAD~", 1)])
+@pytest.mark.parametrize(("base", "findings"), [("", 4), ("HEAD~", 2)])
 def test_the_documented_gitlab_script_writes_the_report_that_it_declares(tmp_path, base, findings):
     job = yaml.safe_load(GITLAB_JOB)["defectscan"]
     project = create(tmp_path / "app").path

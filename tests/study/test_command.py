@@ -53,8 +53,10 @@ def test_a_missing_extra_gives_the_install_command(defects, tmp_path, monkeypatc
 
 
 def test_the_report_never_overwrites_a_data_set(defects):
-    with pytest.raises(DefectscanError, match="would overwrite"):
-        run(*defects, "--output", defects[1])
+    before = defects[1].read_bytes()
+    result = CliRunner().invoke(study, [*map(str, defects), "--output", str(defects[1])])
+    assert (result.exit_code, "would overwrite" in result.output) == (2, True)
+    assert defects[1].read_bytes() == before
 
 
 def test_a_place_that_cannot_be_written_fails_before_the_study_runs(defects):

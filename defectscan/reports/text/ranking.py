@@ -43,7 +43,7 @@ def render(report: Report, view: View) -> bytes:
     page.say(wording.gate_note(report), RED)
     page.say(unfixed_gate_note(report), RED)
     # Tests and documentation change with most commits.
-    if not is_hook or {each.kind for each in report.excluded} - {"test", "documentation"}:
+    if not is_brief or {each.kind for each in report.excluded} - {"test", "documentation"}:
         page.say(wording.left_out_note(report), DIM)
     for left_out in () if report.diff else report.excluded:
         page.place(page.location(left_out.path), 2)
