@@ -1,8 +1,8 @@
 """Traces each fix to the commit that introduced its bug.
 
 J. Śliwerski, T. Zimmermann and A. Zeller, "When Do Changes Induce Fixes?", MSR 2005. They blame
-every commit that wrote a line which the fix edits. Here the likeliest one is chosen, the lines around
-the fix count too, and a message that names the cause is believed.
+every commit that wrote a line which the fix edits. Here the likeliest one is chosen, the lines
+around the fix count too, and a message that names the cause is believed.
 """
 
 from collections import Counter, defaultdict
