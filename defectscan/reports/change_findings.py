@@ -1,11 +1,11 @@
 """A change's risk as a finding of its own, which its base's report cannot hold as well."""
 
 from defectscan.records.report import Report
-from defectscan.reports.findings import Finding, Rule, Severity, fingerprint
+from defectscan.reports.findings import Finding, FindingRule, Severity, fingerprint
 from defectscan.reports.risk_wording import RISK_MEANING, risk_line, tests_note
 from defectscan.reports.wording import limit, printable
 
-RULE = Rule(
+RULE = FindingRule(
     id="risky-change",
     summary="Chance that a change introduces a bug",
     description=f"{RISK_MEANING} It is a forecast, not a bug that was found.",

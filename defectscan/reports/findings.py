@@ -9,7 +9,7 @@ from defectscan.records.report import RankedFunction
 Severity = Literal["note", "warning", "error"]
 
 
-class Rule(NamedTuple):
+class FindingRule(NamedTuple):
     id: str
     summary: str
     description: str
@@ -23,7 +23,7 @@ class Related(NamedTuple):
 
 
 class Finding(NamedTuple):
-    rule: Rule
+    rule: FindingRule
     path: str
     line: int
     severity: Severity

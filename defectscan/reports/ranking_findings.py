@@ -3,7 +3,7 @@
 from defectscan.records.report import RankedFile, RankedFunction, Report
 from defectscan.reports import View, wording
 from defectscan.reports.change_findings import change_findings
-from defectscan.reports.findings import Finding, Rule, Severity, fingerprint
+from defectscan.reports.findings import Finding, FindingRule, Severity, fingerprint
 from defectscan.reports.selection import listed, total
 from defectscan.reports.unfixed_findings import unfixed_findings
 from defectscan.reports.untested_findings import untested_findings
@@ -37,7 +37,7 @@ def findings(
     return [*change_findings(report), *suspicions, *untested_findings(report), *ranked]
 
 
-def module_rule(view: View) -> Rule:
+def module_rule(view: View) -> FindingRule:
     level = view.level
     description = (
         f"This {level} is ranked by its code and its history against the rest of the repository. "
@@ -49,7 +49,7 @@ def module_rule(view: View) -> Rule:
         f"score, run `defectscan explain . {'FILE:LINE' if level == 'function' else 'FILE'}`."
     )
     summary = f"Chance that a {level} needs a bug fix"
-    return Rule(f"defect-prone-{level}", summary, description, advice)
+    return FindingRule(f"defect-prone-{level}", summary, description, advice)
 
 
 def _path(module: RankedFile, report: Report) -> str:

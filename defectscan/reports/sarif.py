@@ -8,7 +8,7 @@ from msgspec import json
 from defectscan.records.report import Report
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.reports import View
-from defectscan.reports.findings import Finding, Rule
+from defectscan.reports.findings import Finding, FindingRule
 from defectscan.reports.ranking_findings import findings, module_rule
 from defectscan.reports.testing_wording import coverage_note
 from defectscan.reports.unfixed_findings import unfixed_findings
@@ -40,7 +40,7 @@ def render_unfixed(report: UnfixedReport, view: View) -> bytes:
 def _log(
     report: Report | UnfixedReport,
     found: list[Finding],
-    usual_rules: list[Rule],
+    usual_rules: list[FindingRule],
     notes: Sequence[str | None],
     errors: Sequence[str] = (),
 ) -> bytes:
@@ -57,7 +57,7 @@ def _log(
     return json.format(json.encode({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})) + b"\n"
 
 
-def _rule(rule: Rule) -> _Object:
+def _rule(rule: FindingRule) -> _Object:
     description, advice = rule.description, rule.advice
     return {
         "id": rule.id,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from defectscan.records.suspicions import Place, Suspicion, SuspicionKind
 from defectscan.reports import unfixed_wording as wording
-from defectscan.reports.findings import Finding, Related, Rule, fingerprint
+from defectscan.reports.findings import Finding, FindingRule, Related, fingerprint
 from defectscan.reports.wording import printable
 
 _RULE_IDS: dict[SuspicionKind, str] = {
@@ -51,8 +51,8 @@ def _related(place: Place, message: str) -> Related:
     return Related(place.path, place.start_line, message)
 
 
-def _rule(kind: SuspicionKind) -> Rule:
-    return Rule(
+def _rule(kind: SuspicionKind) -> FindingRule:
+    return FindingRule(
         id=_RULE_IDS[kind],
         summary=wording.TITLES[kind],
         description=f"{wording.TITLES[kind]}. It is a suspicion, not a bug that was proved.",

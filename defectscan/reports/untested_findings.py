@@ -3,11 +3,11 @@
 from collections import Counter
 
 from defectscan.records.report import Report
-from defectscan.reports.findings import Finding, Rule, fingerprint
+from defectscan.reports.findings import Finding, FindingRule, fingerprint
 from defectscan.reports.testing_wording import line_range
 from defectscan.reports.wording import chance, printable
 
-_RULE = Rule(
+_RULE = FindingRule(
     id="untested-lines",
     summary="Added lines that no test runs",
     description="The coverage report lists these lines as executable, and no test ran them.",

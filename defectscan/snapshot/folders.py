@@ -28,6 +28,8 @@ _MOST_FILES_IN_AN_EDIT = 10
 _FEWEST_EDITS = 3
 _FEWEST_EDITS_TO_COMPARE = 10
 _SHARE_OF_USUAL_PACE = 0.25
+_SHARE_USING_THE_PROJECT = 0.2
+_FEWEST_THROUGH_A_HEADER = 3  # a library is often patched to include its host's configuration
 _UPDATE = re.compile(
     r"\b(?:updat|upgrad|bump|sync|import|upstream|vendor(?:ed|ing))", re.IGNORECASE
 )
@@ -180,8 +182,25 @@ class _Project:
     def _stands_alone(self, folder: str, samples: list[_Sample]) -> bool:
         inside = {name for path in self.files_in[folder] for name in path.split("/")}
         inside -= set(folder.split("/")[:-1])
-        uses_project = (any(self._names[name] for name in s.imports - inside) for s in samples)
-        return _share(uses_project) <= 0.2
+
+        def used_by(sample: _Sample) -> int:
+            return sum(self._names[name] > 0 for name in sample.imports - inside)
+
+        if _share(map(bool, map(used_by, samples))) > _SHARE_USING_THE_PROJECT:
+            return False
+        # The files may reach the project through a header that they share.
+        imported = Counter(name for sample in samples for name in sample.imports & inside)
+        shared = {
+            name for name, n in imported.items() if n / len(samples) > _SHARE_USING_THE_PROJECT
+        }
+        headers = [
+            file
+            for file in self.files
+            if file.path.startswith(f"{folder}/") and file.path.rpartition("/")[2] in shared
+        ]
+        return all(
+            used_by(each) < _FEWEST_THROUGH_A_HEADER for each in self._sampled(headers).values()
+        )
 
     def _is_being_edited(self, folder: str, files: int) -> bool:
         """Against the pace of the project as a whole, file for file."""

@@ -11,7 +11,7 @@ from defectscan.unfixed.matching import ALIKE, Match, find_matches
 from defectscan.unfixed.ordering import (
     THRESHOLD,
     Circumstances,
-    Evidence,
+    MatchEvidence,
     evidence_for,
     is_close_copy,
     is_worth_weighing,
@@ -34,7 +34,7 @@ def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterato
 
 def gather_evidence(
     fixes: Sequence[SignedFix], code: Codebase, now: int
-) -> Iterator[tuple[SignedFix, Match, Evidence]]:
+) -> Iterator[tuple[SignedFix, Match, MatchEvidence]]:
     # What this fix or a later one wrote is meant to read as it does.
     written = {
         (signature.path, statement.tokens): fix.time

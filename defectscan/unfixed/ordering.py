@@ -24,7 +24,7 @@ _GENERAL_FAULT = re.compile(
 )
 
 
-class Evidence(NamedTuple):
+class MatchEvidence(NamedTuple):
     """Shares and flags run from 0 to 1. Counts are given as their logarithms."""
 
     # How alike the two places are. `Match` defines the first four.
@@ -59,7 +59,7 @@ class Evidence(NamedTuple):
     days_old: float  # up to a year. The longer a place stands, the likelier that it is right.
 
 
-WEIGHTS = Evidence(
+WEIGHTS = MatchEvidence(
     core=3,
     context=1.5,
     run=0.35,
@@ -98,11 +98,11 @@ class Circumstances(NamedTuple):
     other_edits: float
 
 
-def weigh(evidence: Evidence) -> float:
+def weigh(evidence: MatchEvidence) -> float:
     return float(sum(map(mul, evidence, WEIGHTS)))
 
 
-def is_close_copy(evidence: Evidence) -> bool:
+def is_close_copy(evidence: MatchEvidence) -> bool:
     """Whether a small fix and another function share most of their surroundings, in a long run."""
     return (
         evidence.context >= 0.65
@@ -121,11 +121,11 @@ def is_worth_weighing(match: Match, age: int) -> bool:
     )
 
 
-def evidence_for(match: Match, fix: SignedFix, known: Circumstances, age: int) -> Evidence:
+def evidence_for(match: Match, fix: SignedFix, known: Circumstances, age: int) -> MatchEvidence:
     pattern, is_insertion = match.pattern, not match.here
     changed = pattern.gained | pattern.lost
     named = parts_of([fix.fix.subject.encode()]) & parts_of(changed)
-    return Evidence(
+    return MatchEvidence(
         core=match.core,
         context=match.context,
         run=min(match.run, 6),

@@ -113,6 +113,16 @@ def test_a_bundled_library_in_a_folder_of_its_own_name(repo, library, edits, is_
         assert [file.path for file in scan(repo.path / "zip").files] == ["zip/a.c", "zip/b.c"]
 
 
+@pytest.mark.parametrize(("used", "is_bundled"), [("a", True), ("abc", False)])
+def test_a_folder_may_use_the_project_through_a_shared_header(repo, used, is_bundled):
+    header = THEIRS + "".join(f'#include "core_{name}.h"\n' for name in used)
+    addon = {f"addon/{name}.c": f'{THEIRS}#include "all.h"\n{F}' for name in "pqrstu"}
+    core = {f"core_{name}.h": OURS + F for name in "abc"}
+    repo.commit("Start", core | addon | {"addon/all.h": header})
+    keep_editing(repo, "main.c", 10, OURS)
+    assert ("addon/p.c" not in ranked(repo)) == is_bundled
+
+
 def test_a_change_cannot_pass_its_folder_off_as_a_library(repo):
     repo.commit("Start", {"LICENSE": "Ours", "main.c": F, "zip/a.c": F})
     repo.write({"zip/LICENSE": "Other terms", "zip/new.c": F})
