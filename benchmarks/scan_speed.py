@@ -94,6 +94,7 @@ def compare(bench: Bench, bca: Path | None, runs: int, *, with_lizard: bool) -> 
     rivals = {
         "cold": bench.cold,
         "after a commit": bench.after_a_commit,
+        "first hook": lambda: bench.staged(after_a_commit=False),  # it trains its models
         "staged": lambda: bench.staged(after_a_commit=False),
         "staged after a commit": lambda: bench.staged(after_a_commit=True),
     }
