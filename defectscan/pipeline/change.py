@@ -68,7 +68,7 @@ class Change:
 
     def former_scripts(self, repository: Repository, tree: Tree) -> set[str]:
         """The files that it takes a shebang from, which stay under review as well."""
-        changed = [file.path for file in tree.unsuffixed if file.path in self.paths]
+        changed = sorted({file.path for file in tree.unsuffixed}.intersection(self.paths))
         listed = repository.paths_in_commit(self.base, *changed) if self.base and changed else ()
         files = (TreeFile(readable_path(each.path), each.blob) for each in listed)
         return set(scripts_among(files, repository))

@@ -103,6 +103,7 @@ class _Project:
         for file in self.files:
             for folder in _folders_of(file.path):
                 self.files_in[folder].append(file.path)
+        self._by_path = {file.path: file for file in self.files}
         self._samples = self._sampled(self.files)
         self._holders = Counter(sample.holder for sample in self._samples.values())
         self._names = Counter(name for file in self.files for name in file.path.split("/"))
@@ -193,11 +194,8 @@ class _Project:
         shared = {
             name for name, n in imported.items() if n / len(samples) > _SHARE_USING_THE_PROJECT
         }
-        headers = [
-            file
-            for file in self.files
-            if file.path.startswith(f"{folder}/") and file.path.rpartition("/")[2] in shared
-        ]
+        paths = (path for path in self.files_in[folder] if path.rpartition("/")[2] in shared)
+        headers = [self._by_path[path] for path in paths]
         return all(
             used_by(each) < _FEWEST_THROUGH_A_HEADER for each in self._sampled(headers).values()
         )
