@@ -9,6 +9,7 @@ from msgspec import Struct
 from defectscan.errors import UnreadableSourceError
 from defectscan.history.extraction import follow_bodies
 from defectscan.history.hunks import FileEdit, replacements, summarise
+from defectscan.history.reparsing import reparse
 from defectscan.history.revisions import Revision, undo
 from defectscan.history.spans import FunctionSpans, Successors, carry_back, match
 from defectscan.languages import known_language
@@ -21,7 +22,7 @@ from defectscan.repository.checkout import MISSING, Repository
 FindSpans = Callable[[Language, bytes], Sequence[Span]]
 ReadBlob = Callable[[str], bytes]  # raises UnreadableSourceError
 
-NO_FUNCTIONS = FunctionSpans([], [], [])
+NO_FUNCTIONS = FunctionSpans.of(())
 
 
 class Chain(NamedTuple):
@@ -122,7 +123,7 @@ class _FileHistory:
         if before:
             self._revisions[edit.old_blob] = before
         new = self._spans_of(edit.new_path, edit.new_blob) if hunks else None
-        paired = new and self._old_spans(edit, new, hunks)
+        paired = new and self._old_spans(edit, before, new, hunks)
         if not (new and paired):
             return describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ())
         old, successors = paired
@@ -135,12 +136,16 @@ class _FileHistory:
         self._spans.pop(blob, None)
 
     def _old_spans(
-        self, edit: FileEdit, new: FunctionSpans, hunks: list[Hunk]
+        self, edit: FileEdit, before: Revision | None, new: FunctionSpans, hunks: list[Hunk]
     ) -> tuple[FunctionSpans, Successors] | None:
-        is_unknown = edit.is_modification and edit.old_blob not in self._spans
-        if is_unknown and (carried := carry_back(new, hunks)):
-            self._spans[edit.old_blob] = carried[0]
-            return carried
+        if before and edit.old_blob not in self._spans:
+            carried = carry_back(new, hunks)
+            if not carried.doubtful:
+                self._spans[edit.old_blob] = carried.spans
+                return carried.spans, carried.successors
+            with suppress(UnreadableSourceError):
+                if spans := reparse(carried, before.lines, self._parse):
+                    self._spans[edit.old_blob] = spans
         old = self._spans_of(edit.old_path, edit.old_blob)
         return (old, match(old, new, hunks)) if old else None
 
@@ -160,9 +165,11 @@ class _FileHistory:
             self._spans[blob] = None
             if revision := self._revision(blob):
                 with suppress(UnreadableSourceError):
-                    spans = self._find_spans(self._language, revision.content)
-                    self._spans[blob] = FunctionSpans.of(spans)
+                    self._spans[blob] = self._parse(revision.content)
         return self._spans[blob]
+
+    def _parse(self, content: bytes) -> FunctionSpans:
+        return FunctionSpans.of(self._find_spans(self._language, content))
 
 
 def describe(

@@ -1,9 +1,10 @@
 """Where a revision's functions lie, and how that follows from the next revision and the diff."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from typing import NamedTuple
 
 from defectscan.records.history import function_keys
 from defectscan.records.source import Function, Hunk, Span
@@ -15,14 +16,21 @@ Successors = Sequence[int | None]
 class FunctionSpans:
     """Functions in order of their first lines, as parallel lists. They may nest."""
 
-    __slots__ = ("_reach", "ends", "keys", "names", "starts")
+    __slots__ = ("ends", "keys", "names", "preambles", "reach", "starts")
 
     def __init__(
-        self, names: list[str], starts: list[int], ends: list[int], keys: list[str] | None = None
+        self,
+        names: list[str],
+        starts: list[int],
+        ends: list[int],
+        preambles: list[int],
+        keys: list[str] | None = None,
     ) -> None:
-        self.names, self.starts, self.ends = names, starts, ends
+        """`starts` take in the `preambles`, which count the lines above each function's name."""
+        self.names, self.starts, self.ends, self.preambles = names, starts, ends, preambles
         self.keys = function_keys(names) if keys is None else keys
-        self._reach = ends if ends == sorted(ends) else list(accumulate(ends, max))
+        # The last line of each function and all those before it.
+        self.reach = ends if ends == sorted(ends) else list(accumulate(ends, max))
 
     @classmethod
     def of(cls, spans: Sequence[Span] | Sequence[Function]) -> "FunctionSpans":
@@ -30,62 +38,85 @@ class FunctionSpans:
             [span.qualified_name for span in spans],
             [span.start_line - span.preamble for span in spans],
             [span.end_line for span in spans],
+            [span.preamble for span in spans],
         )
 
     def overlaps(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """Each function with lines from `start` to `end - 1`, and how many it has."""
-        for index in range(bisect_left(self._reach, start), bisect_left(self.starts, end)):
+        for index in range(bisect_left(self.reach, start), bisect_left(self.starts, end)):
             shared = min(end, self.ends[index] + 1) - max(start, self.starts[index])
             if shared > 0:
                 yield index, shared
+
+    def around(self, start: int, end: int) -> range:
+        """The outermost functions that reach into those lines, and all that are nested in them."""
+        first, past = bisect_left(self.reach, start), bisect_left(self.starts, end)
+        return range(first, bisect_right(self.starts, self.reach[past - 1]) if first < past else 0)
 
     def size(self, index: int) -> int:
         return self.ends[index] - self.starts[index] + 1
 
 
-def carry_back(new: FunctionSpans, hunks: list[Hunk]) -> tuple[FunctionSpans, Successors] | None:
-    """The old revision's spans, or None if only reading that revision can tell."""
-    born = _born(new, hunks)
-    if born is None:
-        return None
-    if not born:
+class Carried(NamedTuple):
+    """What the diff alone tells of the old revision."""
+
+    spans: FunctionSpans  # without the functions around the doubtful hunks
+    successors: Successors
+    doubtful: list[Hunk]  # those that may have moved the boundary of a function
+
+
+def carry_back(new: FunctionSpans, hunks: list[Hunk]) -> Carried:
+    born, doubtful = _born_and_doubtful(new, hunks)
+    left_out = born.union(*(new.around(hunk.new_start, hunk.new_end) for hunk in doubtful))
+    if not left_out:
         starts, ends = lines_before(new.starts, hunks), lines_before(new.ends, hunks, last=True)
-        return FunctionSpans(new.names, starts, ends, new.keys), range(len(starts))
-    kept = [index for index in range(len(new.names)) if index not in born]
+        old = FunctionSpans(new.names, starts, ends, new.preambles, new.keys)
+        return Carried(old, range(len(starts)), doubtful)
+    kept = [index for index in range(len(new.names)) if index not in left_out]
     old = FunctionSpans(
         [new.names[index] for index in kept],
         lines_before([new.starts[index] for index in kept], hunks),
         lines_before([new.ends[index] for index in kept], hunks, last=True),
+        [new.preambles[index] for index in kept],
     )
-    return old, kept
+    return Carried(old, kept, doubtful)
 
 
-def _born(new: FunctionSpans, hunks: list[Hunk]) -> set[int] | None:
-    """The functions that the hunks add whole. None if they may have moved any other boundary."""
+def _born_and_doubtful(new: FunctionSpans, hunks: list[Hunk]) -> tuple[set[int], list[Hunk]]:
+    """The functions that the hunks add whole, and the hunks that may have moved other bounds."""
     born: set[int] = set()
+    doubtful = []
     starts, ends = new.starts, sorted(new.ends)
-    braces: dict[int, int] = defaultdict(int)  # by stretch between two boundaries
+    with_braces: dict[int, list[Hunk]] = defaultdict(list)  # by stretch between two boundaries
     for hunk in hunks:
         opened, closed = bisect_left(starts, hunk.new_start), bisect_left(ends, hunk.new_start)
         beginning = range(opened, bisect_left(starts, hunk.new_end, opened))
         ending = bisect_left(ends, hunk.new_end, closed) - closed
+        in_head = opened and hunk.new_start <= starts[opened - 1] + new.preambles[opened - 1]
         if not hunk.reshapes:
-            old_size = hunk.old_end - hunk.old_start
-            resized = old_size != hunk.new_end - hunk.new_start
-            if resized and len(beginning) + ending > min(1, old_size):
-                return None
+            resized = hunk.old_end - hunk.old_start != hunk.new_end - hunk.new_start
+            if resized and (in_head or beginning or ending):
+                doubtful.append(hunk)
             continue
         follows_an_end = closed and ends[closed - 1] >= starts[opened - 1]
-        if hunk.defines or len(beginning) != ending or (hunk.continues_above and follows_an_end):
-            return None
-        if hunk.begins_below and starts[beginning.stop : beginning.stop + 1] == [hunk.new_end]:
-            return None
-        if beginning and max(new.ends[beginning.start : beginning.stop]) >= hunk.new_end:
-            return None
+        if (
+            hunk.defines
+            or in_head
+            or (hunk.opens_block and opened == closed)
+            or len(beginning) != ending
+            or (hunk.continues_above and follows_an_end)
+            or (hunk.begins_below and starts[beginning.stop : beginning.stop + 1] == [hunk.new_end])
+            or (beginning and max(new.ends[beginning.start : beginning.stop]) >= hunk.new_end)
+        ):
+            doubtful.append(hunk)
+            continue
         born.update(beginning)
         if hunk.braces:
-            braces[opened + closed] += hunk.braces
-    return None if any(braces.values()) else born
+            with_braces[opened + closed].append(hunk)
+    for in_stretch in with_braces.values():
+        if sum(hunk.braces for hunk in in_stretch):
+            doubtful += in_stretch
+    return born, doubtful
 
 
 def lines_before(lines: list[int], hunks: list[Hunk], *, last: bool = False) -> list[int]:

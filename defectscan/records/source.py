@@ -86,6 +86,7 @@ class Hunk(Struct, frozen=True, gc=False, array_like=True):
     # The rest tell whether it may have moved the boundary of a function.
     reshapes: bool = True  # its sides differ in their definitions, calls or blocks
     defines: bool = False  # a function or a scope may begin in it, other than a wholly new one
+    opens_block: bool = False  # its old lines do, which outside a function may define one
     braces: int = 0  # how many more its new lines leave open than its old lines did
     continues_above: bool = False  # its old lines may have belonged to an indented block above
     begins_below: bool = False  # its old lines may have begun the declaration below

@@ -28,11 +28,14 @@ def classify(lines: HunkLines, old: bytes, new: bytes) -> Hunk:
         if plain or _SHAPE.findall(old) == _SHAPE.findall(new):
             return Hunk(*lines, reshapes=False)
     braces = _left_open(new_marks) - _left_open(old_marks)
+    opens_block = b"{" in old_marks
     defines = bool(may_open_scope and _SCOPE.search(old)) or (
-        b"{" in old_marks and any(map(_looks_like_a_function, _BLOCK_OPENING.findall(old)))
+        opens_block and any(map(_looks_like_a_function, _BLOCK_OPENING.findall(old)))
     )
     begins_below = bool(old) and not old.endswith((b";", b"}"))
-    return Hunk(*lines, defines=defines, braces=braces, begins_below=begins_below)
+    return Hunk(
+        *lines, defines=defines, opens_block=opens_block, braces=braces, begins_below=begins_below
+    )
 
 
 def _looks_like_a_function(opening: bytes) -> bool:
