@@ -64,14 +64,14 @@ def read_haproxy(clones: Path) -> list[Example]:
 def _read(clone: Path, labels: Mapping[str, bool]) -> list[Example]:
     git, commits, scope = _git(clone), list(labels), Scope()
 
-    def summary(patch: Patch) -> tuple[EditShape, bool] | None:
-        return (shape_of(patch), _changes_code(patch)) if patch.path in scope else None
+    def summary(patch: Patch) -> tuple[EditShape, bool]:
+        return shape_of(patch), _changes_code(patch)
 
     messages = [message for _, message in log.authors_and_messages(git, commits)]
     if clone.name == "haproxy":
         messages = [_HAPROXY_PREFIX.sub("", message) for message in messages]
     examples = []
-    edits = patches.summarise_commits(git, commits, (), summary)
+    edits = patches.summarise_commits(git, commits, scope, summary)
     for commit, message, files in zip(commits, messages, edits, strict=True):
         if files is None:
             raise SystemExit(f"{clone} lacks the objects of {commit}. Use a full clone.")

@@ -13,9 +13,11 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from itertools import accumulate
 from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -61,25 +63,28 @@ class Workers:
         items: Sequence[Item],
         shape: type[Result],
         worthwhile: int,
+        cost: Callable[[Item], int] = lambda item: 1,
     ) -> Iterator[Result]:
-        """One result an item, in order. `worthwhile` is the smallest batch that pays its way.
+        """One result an item, in order. A batch that costs `worthwhile` just pays its way.
 
         Workers begin at once, so the caller may do other things before it reads the results.
         """
-        batches = list(self._batches(items, worthwhile))
+        batches = [items[part] for part in self._batches(map(cost, items), worthwhile)]
         if self._jobs == 1 or len(batches) < 2:
             return (result for batch in batches for result in work(batch))
         self._threads = self._threads or self._start()
         return _decoded(self._threads.map(partial(self._delegate, work), batches), shape)
 
-    def _batches(self, items: Sequence[Item], worthwhile: int) -> Iterator[Sequence[Item]]:
+    def _batches(self, costs: Iterable[int], worthwhile: int) -> Iterator[slice]:
         """Batches shrink toward the end, so that all workers finish together."""
+        spent = [0, *accumulate(costs)]
         start = 0
-        while (left := len(items) - start) > 0:
+        while (left := spent[-1] - spent[start]) > 0:
             size = min(max(left // (2 * self._jobs), worthwhile), 16 * worthwhile)
             size = left if left - size < worthwhile // 2 else size
-            yield items[start : start + size]
-            start += size
+            end = bisect_left(spent, spent[start] + min(size, left))
+            yield slice(start, end)
+            start = end
 
     def _start(self) -> "Executor":
         """Start the workers, and give as many threads to wait on them."""

@@ -15,7 +15,7 @@ from defectscan.records.tree import Snapshot
 from defectscan.repository.checkout import Repository
 from defectscan.workers import Workers
 
-_CHAINS_WORTH_A_WORKER = 6
+_EDITS_WORTH_A_WORKER = 60
 
 
 class _StoredChain(Struct, frozen=True, gc=False, array_like=True):
@@ -60,9 +60,12 @@ class Attributor:
             else:
                 missing.append(path)
 
+        missing.sort(key=lambda path: -len(chains[path]))  # so that no long one is left for last
         work = partial(attribute_chains, self.repository, self.find_spans)
         wanted_chains = [Chain.of(chains[path], measured) for path in missing]
-        results = self.workers.map(work, wanted_chains, Attributed, _CHAINS_WORTH_A_WORKER)
+        results = self.workers.map(
+            work, wanted_chains, Attributed, _EDITS_WORTH_A_WORKER, lambda chain: len(chain.edits)
+        )
         fresh = {}
         for count, (path, result) in enumerate(zip(missing, results, strict=True)):
             if result.whole:

@@ -1,6 +1,6 @@
 """Reads what commits did to lines of code. A plain scan has no use for this."""
 
-from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -36,8 +36,7 @@ class DiffSource:
     """All that a worker needs to read diffs."""
 
     repository: Repository
-    scope: Container[str]
-    pathspec_for: Callable[[Collection[str]], tuple[str, ...]]
+    scope: patches.PathFilter
     opening_excludes: Callable[[str, bytes], bool]  # given a file's path and its first lines
 
     def whole_diffs(self, commits: Sequence[_Commit]) -> list[CommitDiffs]:
@@ -63,15 +62,7 @@ class DiffSource:
         if not nodes:
             return {}
         git, pairs = self.repository.git, list(map(patches.with_first_parent, nodes))
-        pathspec = self.pathspec_for(())
-        with suppress(GitFailedError):  # a missing tree costs only the commits that need it
-            pathspec = self.pathspec_for(patches.changed_paths(git, pairs))
-        edits = patches.summarise_commits(
-            git,
-            pairs,
-            pathspec,
-            lambda patch: summarise(patch) if patch.path in self.scope else None,
-        )
+        edits = patches.summarise_commits(git, pairs, self.scope, summarise)
         return dict(zip((node.id for node in nodes), edits, strict=True))
 
     def _read(self, commits: Sequence[Sequence[FileEdit] | None]) -> list[CommitDiffs]:

@@ -47,8 +47,7 @@ class LogSource:
     """All that a worker needs to read commits."""
 
     repository: Repository
-    scope: Container[str]
-    pathspec_for: Callable[[Collection[str]], tuple[str, ...]]
+    scope: patches.PathFilter
     shape_of: Callable[[Patch], EditShape]
     read_message: Callable[[str, Sequence[EditShape]], MessageVerdict]
 
@@ -59,12 +58,7 @@ class LogSource:
             for node in nodes
             if len(node.parents) < 2 and not self.cuts_off(node)
         }
-        pairs = list(compared.values())
-        try:
-            pathspec = self.pathspec_for(patches.changed_paths(git, pairs))
-        except GitFailedError:  # a tree is missing, which costs only the commits that need it
-            pathspec = self.pathspec_for(())
-        summaries = patches.summarise_commits(git, pairs, pathspec, self.edit_in_scope)
+        summaries = patches.summarise_commits(git, [*compared.values()], self.scope, self._summary)
         edits_of = dict(zip(compared, summaries, strict=True))
         telling = [node.id for node in nodes if edits_of.get(node.id) or len(node.parents) > 1]
         texts = dict(zip(telling, log.authors_and_messages(git, telling), strict=True))
@@ -81,17 +75,17 @@ class LogSource:
 
     def merges(self, nodes: Sequence[CommitNode]) -> list[_MergeDiff]:
         try:
-            diffs = patches.of_merges(self.repository.git, nodes, self.pathspec_for(()))
+            diffs = patches.of_merges(self.repository.git, nodes, self.scope)
         except GitFailedError:
             return [_MergeDiff([], is_whole=False)] * len(nodes)
-        return [_MergeDiff([p for p in diff if p.path in self.scope], True) for diff in diffs]
+        return [_MergeDiff(diff, is_whole=True) for diff in diffs]
 
     def cuts_off(self, node: CommitNode) -> bool:
         """The oldest commits of a shallow clone only seem to add every file."""
         return self.repository.shallow and not node.parents
 
-    def edit_in_scope(self, patch: Patch) -> tuple[FileEdit, EditShape] | None:
-        return (summarise(patch), self.shape_of(patch)) if patch.path in self.scope else None
+    def _summary(self, patch: Patch) -> tuple[FileEdit, EditShape]:
+        return summarise(patch), self.shape_of(patch)
 
 
 @dataclass(frozen=True)

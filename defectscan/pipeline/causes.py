@@ -75,7 +75,7 @@ def start_reading_diffs(
     target: Target, runtime: Runtime, timeline: Timeline, edits: Mapping[str, list[FileEdit]]
 ) -> Pending[list[CommitDiffs]]:
     scope, repository = target.scope, target.need_repository("Tracing fixes")
-    source = DiffSource(repository, scope, scope.pathspec, partial(_opening_excludes, scope))
+    source = DiffSource(repository, scope, partial(_opening_excludes, scope))
     commits = CommitCache(runtime.cache, runtime.workers, runtime.progress)
     diffs = read_diffs(source, timeline, edits, commits, scope_key(target))
     return Pending(lambda: list(diffs))

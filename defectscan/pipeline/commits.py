@@ -96,10 +96,11 @@ def _rows(
     mined = history.mined.history
     nodes = [history.mined.timeline.commits[change.position] for change in changes]
     of_merges = _file_changes_of_merges(target, runtime, nodes)
-    paths = patches.paths_by_commit(target.need_repository("Listing changes").git, nodes)
+    pairs = list(map(patches.with_first_parent, nodes))
+    paths = patches.paths_by_commit(target.need_repository("Listing changes").git, pairs)
     fix_log = _FixLog(mined, history.labels.fixes)
     rows = []
-    for change, model in zip(changes, models, strict=True):
+    for change, model, pair in zip(changes, models, pairs, strict=True):
         commit = mined.commits[change.position]
         risk = assess(
             model=model,
@@ -107,7 +108,7 @@ def _rows(
             diffs=history.diffs[change.position],
             files=of_merges.get(commit.id, mined.changes[change.position]),
             count_fixes=partial(fix_log.count, commit),
-            tests_changed=target.scope.has_tests(paths[commit.id]),
+            tests_changed=target.scope.has_tests(paths[pair]),
         )
         fixes = (mined.commits[position] for position in change.fixed_by)
         rows.append(

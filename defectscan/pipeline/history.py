@@ -92,7 +92,7 @@ def _tree_if_present(repository: Repository, commit: str) -> Tree:
 def _reader(target: Target, runtime: Runtime, repository: Repository) -> HistoryReader:
     extractor, scope = target.settings.extractor, target.scope
     return HistoryReader(
-        source=LogSource(repository, scope, scope.pathspec, shape_of, read_message),
+        source=LogSource(repository, scope, shape_of, read_message),
         attributor=Attributor(
             repository=repository,
             find_spans=partial(languages.function_spans, extractor),

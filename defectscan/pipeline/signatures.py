@@ -10,7 +10,6 @@ from defectscan.languages.text import normalise
 from defectscan.pipeline.cache_keys import scope_key
 from defectscan.pipeline.runtime import Pending, Runtime
 from defectscan.pipeline.target import Target
-from defectscan.records.history import Patch
 from defectscan.records.statements import Signature, Statement
 from defectscan.records.tree import Snapshot, TreeFile
 from defectscan.repository import patches
@@ -92,12 +91,7 @@ def _start(
 def _signatures(
     repository: Repository, scope: Scope, commits: Sequence[str]
 ) -> list[tuple[Signature, ...] | None]:
-    def in_scope(patch: Patch) -> Patch | None:
-        return patch if patch.path in scope else None
-
-    git = repository.git
-    pathspec = scope.pathspec(patches.changed_paths(git, commits))
-    fixes = patches.summarise_commits(git, commits, pathspec, in_scope, CONTEXT_LINES)
+    fixes = patches.summarise_commits(repository.git, commits, scope, lambda p: p, CONTEXT_LINES)
     return [None if fix is None else tuple(signatures_of_fix(fix)) for fix in fixes]
 
 

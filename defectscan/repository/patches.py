@@ -2,12 +2,12 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, Protocol, TypeVar
 
 from msgspec import structs
 
@@ -34,22 +34,58 @@ _LARGEST_PATCH = 4 * 2**20  # in history; a larger one is an import or a generat
 _FAILURES_TO_GIVE_UP = 8
 
 
+class PathFilter(Protocol):
+    def __contains__(self, path: object) -> bool: ...
+
+    def pathspec(self, paths: Collection[str]) -> tuple[str, ...]:
+        """Patterns that cover those of `paths` that it contains; given none, all that it does."""
+
+
 def summarise_commits(
     git: Git,
     commits: Sequence[str],
-    pathspec: Sequence[str],
-    summarise: Callable[[Patch], Summary | None],
+    wanted: PathFilter,
+    summarise: Callable[[Patch], Summary],
     context_lines: int = 0,
 ) -> list[list[Summary] | None]:
     """Each commit's patches in short form. None stands for a commit whose objects are missing."""
+    try:
+        telling, pathspec = _narrowed(git, commits, wanted)
+    except GitFailedError:  # a tree is missing, which costs only the commits that need it
+        telling, pathspec = commits, wanted.pathspec(())
+
+    def summary(patch: Patch) -> Summary | None:
+        return summarise(patch) if patch.path in wanted else None
+
+    summaries = _summaries(git, telling, (*_options(context_lines), "--", *pathspec), summary)
+    found = dict(zip(telling, summaries, strict=True))
+    return [found.get(commit, []) for commit in commits]
+
+
+def _narrowed(
+    git: Git, commits: Sequence[str], wanted: PathFilter
+) -> tuple[Sequence[str], tuple[str, ...]]:
+    """The commits that touch a wanted file, and a pathspec for them. Both save git much work."""
+    paths = paths_by_commit(git, commits)
+    distinct = set[str]().union(*paths.values())
+    kept = {path for path in distinct if path in wanted}
+    return [each for each in commits if not kept.isdisjoint(paths[each])], wanted.pathspec(distinct)
+
+
+def _summaries(
+    git: Git,
+    commits: Sequence[str],
+    options: Sequence[str],
+    summarise: Callable[[Patch], Summary | None],
+) -> list[list[Summary] | None]:
     done: list[list[Summary] | None] = []
+    command = ("diff-tree", "--stdin", "--root", "--no-commit-id", *options)
     failures_in_a_row = 0
     while len(done) < len(commits) and failures_in_a_row < _FAILURES_TO_GIVE_UP:
         requests = b"".join(f"{name}\n".encode() + _END_OF_COMMIT for name in commits[len(done) :])
-        command = ("diff-tree", "--stdin", "--root", "--no-commit-id", *_options(context_lines))
         with (
             suppress(GitFailedError),  # git stops at the first object that it cannot read
-            git.stream(*command, "--", *pathspec, stdin=requests) as output,
+            git.stream(*command, stdin=requests) as output,
         ):
             summaries: list[Summary] = []
             for section in _sections(output, _LARGEST_PATCH):
@@ -65,11 +101,15 @@ def summarise_commits(
     return done + [None] * (len(commits) - len(done))
 
 
-def changed_paths(git: Git, commits: Sequence[str]) -> set[str]:
-    """Every path that the commits touch. This reads no file, so it costs little."""
-    command = ("diff-tree", "--stdin", "--root", "--no-commit-id", "-r", "-z", "--name-only")
-    listing = git.run(*command, stdin="".join(f"{commit}\n" for commit in commits).encode())
-    return set(map(readable_path, set(listing.split(b"\0")[:-1])))
+def paths_by_commit(git: Git, commits: Sequence[str]) -> dict[str, list[str]]:
+    """Every path that each commit touches. This reads no file, so it costs little."""
+    command = ("diff-tree", "--stdin", "--root", "--always", "-r", "-z", "--name-only")
+    requests = "".join(f"{commit}\n" for commit in commits).encode()
+    # Each commit opens with a slash, with which no path ends.
+    listing = git.run(*command, "--format=tformat:/", stdin=requests)
+    _, *entries = readable_path(listing).split("/\0")
+    paths = (entry.removeprefix("\n").split("\0")[:-1] for entry in entries)
+    return dict(zip(commits, paths, strict=True))
 
 
 def with_first_parent(node: CommitNode) -> str:
@@ -77,16 +117,11 @@ def with_first_parent(node: CommitNode) -> str:
     return " ".join((node.id, *node.parents[:1]))
 
 
-def paths_by_commit(git: Git, nodes: Sequence[CommitNode]) -> dict[str, list[str]]:
-    """Every path that each commit changes against its first parent."""
-    diffs = _raw_diffs(git, list(map(with_first_parent, nodes)))
-    return {commit: [patch.path for patch in diff] for commit, diff in diffs.items()}
-
-
-def of_merges(git: Git, merges: Sequence[CommitNode], pathspec: Sequence[str]) -> list[list[Patch]]:
+def of_merges(git: Git, merges: Sequence[CommitNode], wanted: PathFilter) -> list[list[Patch]]:
     """Each merge against its first parent, with renames found but without hunks."""
-    diffs = _raw_diffs(git, list(map(with_first_parent, merges)), *_RENAMES, "--", *pathspec)
-    return [diffs[merge.id] for merge in merges]
+    telling, pathspec = _narrowed(git, list(map(with_first_parent, merges)), wanted)
+    diffs = _raw_diffs(git, telling, *_RENAMES, "--", *pathspec)
+    return [[each for each in diffs.get(merge.id, ()) if each.path in wanted] for merge in merges]
 
 
 def blobs_made_by(git: Git, merges: Sequence[str]) -> dict[str, set[str]]:

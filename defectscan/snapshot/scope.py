@@ -1,5 +1,6 @@
 """Which files are the project's own product code, and so take part in the ranking."""
 
+import fnmatch
 import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import astuple, dataclass, field, replace
@@ -22,6 +23,7 @@ _ATTRIBUTES: dict[ExclusionKind, str] = {
 ANY_SOURCE = tuple(
     f":(icase)*{suffix}" for language in LANGUAGES for suffix in language.suffixes
 )  # for git
+_PLAIN_GLOB = re.compile(r"[\w.*/-]+")  # one that git and fnmatch read alike
 
 
 @dataclass(frozen=True)
@@ -67,26 +69,29 @@ class Scope:
         inside = (path for path in paths if f"{path}/".startswith(f"{named}/"))
         return replace(self, named=named) if named and not any(p in usual for p in inside) else self
 
-    def leaves_out_folder(self, folder: str) -> bool:
-        """Whether no file in it can count."""
-        if any(pattern.startswith("!") for pattern in self.exclude):
-            return False
-        may_come_back = self.everything or self.include or self.named or self.attributes
-        return self._excluded(f"{folder}/") if may_come_back else bool(self.exclusion(f"{folder}/"))
-
     def pathspec(self, paths: Collection[str]) -> tuple[str, ...]:
-        """For git: few patterns that cover the source among `paths`. Each one costs git time."""
-        folders = {path.partition("/")[0] for path in paths if "/" in path}
-        left_out = set(filter(self.leaves_out_folder, folders))
-        sources = (p for p in paths if language_of(p) and p.partition("/")[0] not in left_out)
-        suffixes = sorted({f"*{path[path.rindex('.') :]}" for path in sources})
-        names = {path.rpartition("/")[2] for path in paths}
-        scripts = (name for name in self.scripts if name in names or not suffixes)
+        """For git: few patterns that cover the scope's part of `paths`. Each costs git time."""
+        kept = [path for path in paths if path in self]
+        if not kept:
+            return (*ANY_SOURCE, *(f"*{name}" for name in self.scripts))
+        # An include pattern or an attribute may bring back a file that is named like a test.
+        folders = {_top_folder(path) for path in paths} - {"", *map(_top_folder, kept)}
+        left_out = set(filter(self.exclusion, folders))
+        sources = [p for p in paths if self.is_source(p) and _top_folder(p) not in left_out]
+        globs = {self._glob_like(path) for path in sources if self.exclusion(path)} - {""}
+        endings = {p[p.rindex(".") :] if language_of(p) else p.rpartition("/")[2] for p in sources}
         return (
-            *(suffixes or ANY_SOURCE),
-            *(f"*{name}" for name in scripts),
-            *(f":(exclude,literal){folder}/" for folder in sorted(left_out)),
+            *(f"*{ending}" for ending in sorted(endings)),
+            *(f":(exclude,literal){folder}" for folder in sorted(left_out)),
+            *(f":(exclude){glob}" for glob in sorted(globs) if not fnmatch.filter(kept, glob)),
         )
+
+    def _glob_like(self, path: str) -> str:
+        """A glob for the part of a path that would leave any file out, if there is one."""
+        *folders, name = path.split("/")
+        globs = (*(f"*/{folder}/*" for folder in folders), f"*_{name.rpartition('_')[2]}")
+        plain = filter(_PLAIN_GLOB.fullmatch, globs)
+        return next((glob for glob in plain if self.exclusion(glob.replace("*", "any"))), "")
 
     def _exclusion(self, path: str) -> Exclusion | None:
         if self._excluded(path):
@@ -133,6 +138,10 @@ class Scope:
     def __reduce__(self) -> tuple[type["Scope"], tuple[object, ...]]:
         """Workers compile the matchers for themselves."""
         return Scope, astuple(self)
+
+
+def _top_folder(path: str) -> str:
+    return path[: path.find("/") + 1]
 
 
 def script_names(tree: Tree) -> tuple[str, ...]:
