@@ -24,7 +24,7 @@ from defectscan.records.change_log import LabelledSnapshot
 from defectscan.records.features import LabelledTable, TrainingData, density_of
 
 DATES = 5
-LABELLED_YEARS = 3
+LABELLED_YEARS = 2
 FEWEST_FIXED = 15
 SHOWN = [MEASURES.index(name) for name in ("top20", "auc", "found10")]
 

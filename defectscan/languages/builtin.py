@@ -20,6 +20,7 @@ from defectscan.records.source import Constructs, Function, Source, Span
 
 # A list in parentheses, two deep at most, and any `const`. `operator()` has a pair before it.
 _PARAMETERS = re.compile(rb"\((?!\)\s*\()(?>[^()]++|\([^()]*+\))*+\)(?:\s*const\b)?")
+_NOT_COMMENT = re.compile(rb"[^%s]++" % masks.COMMENT)
 _LONGEST_SIGNATURE = 100
 
 
@@ -90,9 +91,10 @@ def _signatures(definitions: Sequence[Definition], text: bytes, code: bytes) -> 
         if not found:
             yield ""
             continue
-        pairs = zip(text[slice(*found.span())], found[0], strict=True)
-        spelt = bytes(letter for letter, mask in pairs if mask != masks.COMMENT[0])
+        # Masks hide literals too, so the text is taken from between the comments.
+        parts = _NOT_COMMENT.finditer(code, *found.span())
+        spelt = b"".join([text[part.start() : part.end()] for part in parts])
         words = " ".join(spelt.decode(errors="replace").split())
-        yield shorten(
-            words.replace("( ", "(").replace(" )", ")"), _LONGEST_SIGNATURE, placeholder="...)"
-        )
+        words = words.replace("( ", "(").replace(" )", ")")
+        is_long = len(words) > _LONGEST_SIGNATURE
+        yield shorten(words, _LONGEST_SIGNATURE, placeholder="...)") if is_long else words

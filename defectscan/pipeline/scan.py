@@ -28,7 +28,7 @@ from defectscan.records.tree import Snapshot
 from defectscan.reports.reasons import leading_reasons
 from defectscan.repository.checkout import MISSING
 
-_SNAPSHOTS = 3
+_SNAPSHOTS = 2  # a third made backtests no better
 _SHORTEST_OUTCOME = 14 * DAY
 
 
@@ -148,7 +148,7 @@ def score_snapshot(
 
 
 def _snapshot_positions(timeline: Timeline) -> list[int]:
-    """One, two and three years back; closer together in a young repository."""
+    """One and two years back; closer together in a young repository."""
     gap = min(YEAR, timeline.span / (_SNAPSHOTS + 0.5))
     if gap < _SHORTEST_OUTCOME:
         return []

@@ -16,23 +16,24 @@ _OPENING = re.compile(
 )
 _INCLUDE_FOLLOWS = re.compile(rb"[ \t]*\r?\n#[ \t]*include\b")
 _SAYS_THIS_IS_GENERATED = re.compile(
-    rb"""@generated\b
-    | \b(?:this|the\ following)\ (?:file|code|module|header|source)\ (?:is|was|has\ been)\s+
-        (?:auto\w*[- ]?|machine[- ])?(?:generated|an\ amalgamation)\b
-    | \bgenerated\b[^;]{0,100}\b(?:do\ not|don't)\ (?:edit|modify|change)
-    | \b(?:do\ not|don't)\ (?:edit|modify)\b[^;]{0,100}\b(?:auto)?generated\b""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_GENERATORS_BANNER = re.compile(
-    rb"""(?:^|[*\#/"!.:-])[ \t]*+ (?=[A-Z])                           # at the start of a sentence
+    rb"""(?i: @generated\b
+      | \b(?:this|the\ following)\ (?:file|code|module|header|source)\ (?:is|was|has\ been)\s+
+          (?:auto\w*[- ]?|machine[- ])?(?:generated|an\ amalgamation)\b
+      | \bgenerated\b[^;]{0,100}\b(?:do\ not|don't)\ (?:edit|modify|change)
+      | \b(?:do\ not|don't)\ (?:edit|modify)\b[^;]{0,100}\b(?:auto)?generated\b )
+    | (?:^|[*\#/"!.:-])[ \t]*+ (?=[A-Z])                           # at the start of a sentence
       (?i: (?:auto(?:matically)?|machine)[- ]?generated\b
          | (?:(?:file|code|form(?:\ implementation)?)\ )?generated\ (?:automatically|by|from)\b )
-    | A\ Bison\ parser,\ made\ by | lexical\ scanner\ generated\ by | code\ produced\ by\ gperf
-    | Meta\ object\ code\ from\ reading | Resource\ object\ code | ALWAYS\ GENERATED\ file
-    | loader\ generated\ by\ glad | translated\ by\ f2c | Driver\ template\ for\ the\ LEMON
-    | original\ parser\ id\ follows | file\ generated\ by\ \w+[-_](?:scm|versioning)
-    | \A/\*\[clinic\ input\]\s+preserve""",
+    | lexical\ scanner\ generated\ by | ALWAYS\ GENERATED\ file | loader\ generated\ by\ glad
+    | file\ generated\ by\ \w+[-_](?:scm|versioning)""",
     re.VERBOSE | re.MULTILINE,
+)
+_WORDS_IN_SAYING_SO = (b"generated", b"amalgamation")  # far quicker to look for
+_GENERATORS_BANNER = re.compile(
+    rb"""A\ Bison\ parser,\ made\ by | code\ produced\ by\ gperf | translated\ by\ f2c
+    | Meta\ object\ code\ from\ reading | Resource\ object\ code | original\ parser\ id\ follows
+    | Driver\ template\ for\ the\ LEMON | /(?<![\s\S]/)\*\[clinic\ input\]\s+preserve""",
+    re.VERBOSE,
 )
 # Parser generators that write no banner give themselves away by their first line.
 _GENERATED_START = re.compile(
@@ -59,9 +60,10 @@ def _says_generated(header: bytes) -> bool:
         ):
             comments.append(found[1])
     opening = b"\n".join(comments)
+    may_say_so = any(map(opening.lower().__contains__, _WORDS_IN_SAYING_SO))
     return bool(
         _GENERATED_START.match(header)
-        or _SAYS_THIS_IS_GENERATED.search(opening)
+        or (may_say_so and _SAYS_THIS_IS_GENERATED.search(opening))
         or _GENERATORS_BANNER.search(opening)
     )
 

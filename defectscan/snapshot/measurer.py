@@ -38,7 +38,8 @@ class Measurer:
         chosen = [[file for file in tree.sources if _is_read(file, scope)] for tree in trees]
         wanted = {_key(file): file for files in chosen for file in files}
         readings = self.cache.get_many(self.cache_kind, wanted, Reading)
-        missing = {key: file for key, file in wanted.items() if key not in readings}
+        # A file's revisions stay together, so that one worker remembers what they share.
+        missing = {key: wanted[key] for key in sorted(wanted) if key not in readings}
         work = partial(_read, self.repository, self.extract)
         results = self.workers.map(work, list(missing.values()), Reading, _FILES_WORTH_A_WORKER)
 

@@ -10,10 +10,10 @@ CONVENTIONS = Conventions(
     imports=re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(?:"|<(?=[^>\n]*/))([^">\n]+)', re.MULTILINE),
     imported_name=lambda imported: imported.rpartition("/")[2],
     test_framework=re.compile(
-        rb"""^\#[ \t]*include[ \t]*["<] [^">\n]*?
+        rb"""\#(?<!.\#) [ \t]*include[ \t]*["<] [^">\n]*?    # with ^ first, a search is far slower
         (?<!\w) (?: g?test(?!_prod) | gmock | doctest | catch2?[./_] | cppunit | CUnit | cmocka
            | kunit | criterion | ztest | Qt?Test | CppUTest | (?:unity|check|benchmark)\.h )""",
-        re.MULTILINE | re.VERBOSE,
+        re.VERBOSE,
     ),
     test_case=re.compile(
         rb"""^[ \t]*(?: (?:TYPED_|TEMPLATE_|START_|[ZU])?TEST(?:_[FP]|_CASE\w*|_SUITE|_GROUP)?

@@ -71,7 +71,7 @@ def _read(head: bytes) -> Head:
     return Other.UNKNOWN
 
 
-_remembered = lru_cache(maxsize=2**14)(_read)
+_remembered = lru_cache(maxsize=2**16)(_read)
 
 
 def _find_landmarks(items: list[bytes]) -> tuple[list[int], int | None, int | None] | Other:
