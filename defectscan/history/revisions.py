@@ -9,8 +9,12 @@ from io import BytesIO
 from operator import ne
 
 from defectscan.history.hunks import Replacement
-from defectscan.languages.interface import Language
+from defectscan.languages.interface import HunkLines, Language
 from defectscan.records.source import Hunk
+
+_BLANKS = b" \t\n\r\v\f"
+
+_Side = tuple[bytes, list[bytes]]  # of a hunk: its text, and the contexts of its lines
 
 
 class Revision:
@@ -60,13 +64,8 @@ def undo(new: Revision, reversal: Sequence[Replacement]) -> tuple[Revision, list
         lines[first - 1 : first - 1 + end - start] = old_lines
         contexts[first - 1 : first + end - start] = text_contexts
         ranges = first, first + len(old_lines), start, end
-        old_code = language.code_of(text, text_contexts)
-        new_text = b"".join(new.lines[start - 1 : end - 1])
-        new_code = language.code_of(new_text, new_contexts[start - 1 : end])
-        if old_code == new_code:
-            hunks.append(Hunk(*ranges, changes_code=False, reshapes=False))
-        else:
-            hunks.append(language.classify_hunk(ranges, old_code, new_code))
+        new_side = b"".join(new.lines[start - 1 : end - 1]), new_contexts[start - 1 : end]
+        hunks.append(_hunk(language, ranges, (text, text_contexts), new_side))
 
     starts = [*(edit.start for edit in reversal), len(new.lines) + 1]
     for edit, next_start in zip(reversal, starts[1:], strict=True):
@@ -80,3 +79,11 @@ def undo(new: Revision, reversal: Sequence[Replacement]) -> tuple[Revision, list
             text = b"".join(kept[:differing])
             replace(edit.end, edit.end + differing, text, within[: differing + 1])
     return Revision(language, lines, contexts), hunks
+
+
+def _hunk(language: Language, lines: HunkLines, old: _Side, new: _Side) -> Hunk:
+    old_outline, new_outline = language.outline(*old), language.outline(*new)
+    look_alike = old_outline.translate(None, _BLANKS) == new_outline.translate(None, _BLANKS)
+    if look_alike and language.code_of(*old) == language.code_of(*new):
+        return Hunk(*lines, changes_code=False, reshapes=False)
+    return language.classify_hunk(lines, old_outline, new_outline)

@@ -57,7 +57,7 @@ class Language(Lexer):
 
     @abstractmethod
     def classify_hunk(self, lines: HunkLines, old: bytes, new: bytes) -> Hunk:
-        """What a hunk may do to functions, from the `code_of` its two sides, which differ."""
+        """What a hunk may do to functions, from the `outline` of each side. Their code differs."""
 
     @abstractmethod
     def statements(self, text: bytes) -> Iterator[Statement]:

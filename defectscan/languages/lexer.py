@@ -30,11 +30,13 @@ class Lexer(ABC):
         """Tokens joined by spaces: equal for texts that differ only in comments and layout."""
         if not text:
             return b""
-        if b"\n" not in text and b"\r" in text:  # git takes a classic Mac file for one line
-            text, contexts = text.replace(b"\r", b"\n"), ()
-        prepared = self._prepared(_plain(text), contexts or self.contexts(text))
+        prepared = self._fragment(text, contexts)
         tokens = self.token_pattern.split(prepared)[1 :: self.token_pattern.groups + 1]
         return b" ".join(filter(None, tokens))
+
+    def outline(self, text: bytes, contexts: Sequence[bytes]) -> bytes:
+        """The text without its comments. But for blanks, it is equal wherever `code_of` is."""
+        return self.code_of(text, contexts)
 
     def tokens(self, text: bytes, context: bytes = b"") -> list[Token]:
         """The text without its comments, docstrings and layout."""
@@ -46,6 +48,11 @@ class Lexer(ABC):
                 counted = found.start(1)
                 tokens.append(Token(found[1], line))
         return tokens
+
+    def _fragment(self, text: bytes, contexts: Sequence[bytes]) -> bytes:
+        if b"\n" not in text and b"\r" in text:  # git takes a classic Mac file for one line
+            text, contexts = text.replace(b"\r", b"\n"), ()
+        return self._prepared(_plain(text), contexts or self.contexts(text))
 
     @abstractmethod
     def _following_contexts(self, text: bytes) -> list[bytes]:

@@ -3,7 +3,6 @@ import re
 import pytest
 
 from defectscan import languages, scan
-from defectscan.history import attribution
 from defectscan.languages import known_language
 from tests.history.generated import Author
 from tests.history.reading import changes_by_commit, commits_by_function
@@ -12,6 +11,16 @@ from tests.repos import c_function
 HISTORIES = pytest.mark.parametrize(
     ("seed", "suffix"), [(1, ".c"), (2, ".c"), (3, ".cpp"), (4, ".py"), (5, ".py")]
 )
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """Each text that is parsed for its spans."""
+    texts, function_spans = [], languages.function_spans
+    monkeypatch.setattr(
+        languages, "function_spans", lambda *a: texts.append(a[-1]) or function_spans(*a)
+    )
+    return texts
 
 
 def touched_by_reparsing(repo, commit, change):
@@ -56,19 +65,49 @@ def test_functions_keep_their_edits_through_merges_renames_and_moves(repo, seed,
             assert found[function.name] & all_edits == author.edits[function.identity]
 
 
-def test_most_revisions_are_never_parsed(repo, monkeypatch):
-    for value in range(20):
+def test_most_revisions_are_never_parsed(repo, parsed):
+    commits = [
         repo.commit("Tune", {"a.c": c_function("f", value, value + 1) + c_function("g")})
-    parsed = []
-    function_spans = languages.function_spans
-    monkeypatch.setattr(
-        languages, "function_spans", lambda *a: parsed.append(a) or function_spans(*a)
-    )
-    carried = changes_by_commit(repo)
+        for value in range(20)
+    ]
+    assert commits_by_function(repo) == {"f": set(commits[1:]), "g": set()}
     assert not parsed
-    monkeypatch.setattr(attribution, "carry_back", lambda *arguments: None)
-    assert changes_by_commit(repo) == carried
-    assert len(parsed) == 19
+
+
+def test_only_the_functions_near_a_doubtful_hunk_are_parsed_again(repo, parsed):
+    functions = [c_function(f"f{number}") for number in range(9)]
+    repo.commit("Start", {"a.c": "".join(functions)})
+    commit = repo.commit("Drop one", {"a.c": "".join(functions[:4] + functions[5:])})
+    [change] = changes_by_commit(repo)[commit]
+    assert [touch.key for touch in change.died] == ["f4"]
+    [text] = parsed
+    assert re.findall(rb"int (f\d)", text) == [b"f3", b"f4", b"f5"]
+
+
+METHODS = "".join(f"  int {name}() {{\n    return 1;\n  }}\n" for name in "fgh")
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "renamed"),
+    [
+        ("a.cpp", f"class A {{\n{METHODS}}};\n", "A", "B", [f"A::{name}" for name in "fgh"]),
+        ("a.cpp", f"namespace {{\n{METHODS}}}\n", "namespace", "namespace n", list("fgh")),
+        ("a.c", "static int\nf(int a,\n  int b)\n{\n  g();\n  h();\n}\n", "f(", "k(", ["f"]),
+    ],
+)
+def test_a_rename_is_put_in_the_commit_that_made_it(repo, path, text, old, new, renamed):
+    repo.commit("Start", {path: text})
+    commit = repo.commit("Rename", {path: text.replace(old, new)})
+    [change] = changes_by_commit(repo)[commit]
+    assert [before for before, _ in change.renamed] == renamed
+
+
+def test_a_function_dies_when_its_body_gives_way_to_a_semicolon(repo):
+    text = f"class A {{\n  int k(int a,\n        int b) BODY\n{METHODS}}};\n"
+    repo.commit("Start", {"a.h": text.replace("BODY", "{\n    return a;\n  }")})
+    commit = repo.commit("Move it out", {"a.h": text.replace(" BODY", ";")})
+    [change] = changes_by_commit(repo)[commit]
+    assert [touch.key for touch in change.died] == ["A::k"]
 
 
 @pytest.mark.parametrize(

@@ -134,3 +134,14 @@ def test_an_exclude_pattern_does_not_bring_a_subfolders_tests_back(repo):
     python = "def f():\n    return 1\n"
     repo.commit("Start", dict.fromkeys(["src/a.py", "src/tests/b.py", "src/vendor/c.py"], python))
     assert ranked(repo.path / "src", exclude=["*.c"]) == ["src/a.py"]
+
+
+@pytest.mark.parametrize("include", [(), ("db/kept_test.cc", "a/tests/kept.py", "docs/kept.c")])
+def test_the_pathspec_shows_git_the_whole_scope_and_hides_tests(repo, include):
+    hidden = ["db/db_test.cc", "a/tests/b.py", "docs/c.c"]
+    paths = [*hidden, *include, "db/db.cc", "a/b.py", "[x]/tests.c", "top.h", "README.md"]
+    repo.commit("Start", dict.fromkeys(paths, "x\n"))
+    scope = Scope(include=include)
+    shown = set(repo.git("ls-files", "--", *scope.pathspec(paths)).split())
+    assert shown >= {path for path in paths if path in scope} >= {*include, "db/db.cc", "top.h"}
+    assert include or shown.isdisjoint(hidden)

@@ -5,24 +5,25 @@ import re
 from defectscan.languages.interface import HunkLines
 from defectscan.records.source import Hunk
 
-# These read the output of `code_of`, in which one space parts each token from the next.
 _NOT_MARKS = bytes(set(range(256)) - set(b"({}#"))
-_SCOPE = re.compile(rb"(?:class|namespace|struct) (?:\w++ ){0,3}?\w++(?= [:{]|\Z)")
+_SCOPE = re.compile(rb"(?:class|namespace|struct)\s++(?:\w++\s++){0,3}?\w++(?=\s*+[:{]|\Z)")
 # Braces, `#if`s, scopes, and the names that lead up to a parenthesis.
 _SHAPE = re.compile(
-    rb"[{}]|\b\w++(?= \(| : :| < )|operator \S++|\# (?:if|el|end)|" + _SCOPE.pattern
+    rb"[{}]|\b\w++(?=\s*+(?:\(|::|<[^<=]))|operator\b[^(]{0,40}+|\#\s*+(?:if|el|end)|"
+    + _SCOPE.pattern
 )
-_DISABLED = b"# if 0"
+_DISABLED = re.compile(rb"\#\s*+if\s++0")
 _BLOCK_OPENING = re.compile(rb"(?<![^;{}])[^;{}]*+\{")
-_CONTROL = re.compile(rb"(?<!\# )\b(?:if|for|while|switch|catch) (?:constexpr )?\(")
+_CONTROL = re.compile(rb"(?<!\#)(?<!\# )\b(?:if|for|while|switch|catch)\s*+(?:constexpr\s*+)?\(")
 
 
 def classify(lines: HunkLines, old: bytes, new: bytes) -> Hunk:
-    if _DISABLED in old or _DISABLED in new:
+    old, new = old.strip(), new.strip()
+    if _DISABLED.search(old) or _DISABLED.search(new):
         return Hunk(*lines, defines=True)
     # Marks are compared first, since they settle most hunks far faster than the patterns.
     old_marks, new_marks = old.translate(None, _NOT_MARKS), new.translate(None, _NOT_MARKS)
-    may_open_scope = b"class " in old or b"namespace " in old or b"struct " in old
+    may_open_scope = b"class" in old or b"namespace" in old or b"struct" in old
     if old and new and old_marks == new_marks:
         plain = not (old_marks or may_open_scope)
         if plain or _SHAPE.findall(old) == _SHAPE.findall(new):

@@ -29,6 +29,11 @@ class CLexer(Lexer):
         re.VERBOSE | re.DOTALL,
     )
 
+    def outline(self, text: bytes, contexts: Sequence[bytes]) -> bytes:
+        """Several times faster than splitting it into tokens."""
+        fragment = self._fragment(text, contexts) if text else text
+        return _COMMENT_OR_LITERAL.sub(_unless_comment, fragment) if b"/" in fragment else fragment
+
     def _following_contexts(self, text: bytes) -> list[bytes]:
         contexts: list[bytes] = []
         counted = 0
@@ -41,6 +46,10 @@ class CLexer(Lexer):
 
     def _prepared(self, text: bytes, contexts: Sequence[bytes]) -> bytes:
         return contexts[0] + text
+
+
+def _unless_comment(found: re.Match[bytes]) -> bytes:
+    return b" " if found[0].startswith(b"/") else found[0]
 
 
 def _opening(found: re.Match[bytes]) -> bytes:
