@@ -40,8 +40,8 @@ _SETTINGS = {
     "core.useReplaceRefs": "true",
     # Git may refuse a bare repository lest its settings run a program, which here they cannot.
     "safe.bareRepository": "all",
-    # By default each git maps whole packs and caches 96 MB, for no gain in speed here.
-    "core.deltaBaseCacheLimit": "40m",
+    "core.deltaBaseCacheLimit": "96m",  # git's default, whatever the repository's settings say
+    # By default each git maps whole packs, for no gain in speed here.
     "core.packedGitWindowSize": "4m",
     "core.packedGitLimit": "32m",
 }
