@@ -70,7 +70,7 @@ class EditReader:
             return ReadEdit(edit, [])
         new = self._revision(edit.new_path, edit.new_blob, language)
         if edit.is_modification:
-            old, hunks = undo(new, reversal)
+            old, hunks = undo(new, reversal, classify=False)
             self._oldest[edit.old_path, language] = edit.old_blob, old
         else:
             old, hunks = self._revision(edit.old_path, edit.old_blob, language), edit.unread_hunks

@@ -48,10 +48,13 @@ class Revision:
         return self._contexts
 
 
-def undo(new: Revision, reversal: Sequence[Replacement]) -> tuple[Revision, list[Hunk]]:
+def undo(
+    new: Revision, reversal: Sequence[Replacement], *, classify: bool = True
+) -> tuple[Revision, list[Hunk]]:
     """The old revision, and the hunks that lead from it to the new.
 
     Lines that an edit leaves alone, but moves into or out of a comment or string, are a hunk too.
+    Unless asked to `classify`, it tells only whether each hunk changes code.
     """
     language, new_contexts = new.language, new.contexts
     lines, contexts = new.lines.copy(), new_contexts.copy()
@@ -65,7 +68,7 @@ def undo(new: Revision, reversal: Sequence[Replacement]) -> tuple[Revision, list
         contexts[first - 1 : first + end - start] = text_contexts
         ranges = first, first + len(old_lines), start, end
         new_side = b"".join(new.lines[start - 1 : end - 1]), new_contexts[start - 1 : end]
-        hunks.append(_hunk(language, ranges, (text, text_contexts), new_side))
+        hunks.append(_hunk(language, ranges, (text, text_contexts), new_side, classify))
 
     starts = [*(edit.start for edit in reversal), len(new.lines) + 1]
     for edit, next_start in zip(reversal, starts[1:], strict=True):
@@ -81,9 +84,9 @@ def undo(new: Revision, reversal: Sequence[Replacement]) -> tuple[Revision, list
     return Revision(language, lines, contexts), hunks
 
 
-def _hunk(language: Language, lines: HunkLines, old: _Side, new: _Side) -> Hunk:
+def _hunk(language: Language, lines: HunkLines, old: _Side, new: _Side, classify: bool) -> Hunk:
     old_outline, new_outline = language.outline(*old), language.outline(*new)
     look_alike = old_outline.translate(None, _BLANKS) == new_outline.translate(None, _BLANKS)
     if look_alike and language.code_of(*old) == language.code_of(*new):
         return Hunk(*lines, changes_code=False, reshapes=False)
-    return language.classify_hunk(lines, old_outline, new_outline)
+    return language.classify_hunk(lines, old_outline, new_outline) if classify else Hunk(*lines)
