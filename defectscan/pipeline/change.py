@@ -12,13 +12,13 @@ from defectscan.errors import ConfigError, UnreadableSourceError
 from defectscan.history.hunks import summarise
 from defectscan.pipeline.untracked import with_untracked
 from defectscan.records.history import Patch
-from defectscan.records.tree import Tree, TreeFile, readable_path
+from defectscan.records.tree import Tree, TreeFile
 from defectscan.repository import log, patches
 from defectscan.repository.checkout import Repository
 from defectscan.snapshot.listing import ATTRIBUTES_FILE, GIT_FILES
 from defectscan.snapshot.markers import sign_in
 from defectscan.snapshot.scope import ANY_SOURCE, Scope, script_names
-from defectscan.snapshot.scripts import scripts_among
+from defectscan.snapshot.scripts import scripts_at
 
 _PATHSPEC = (*ANY_SOURCE, *(f"*{name}" for name in (*GIT_FILES, *SETTINGS_FILES)))
 
@@ -66,13 +66,6 @@ class Change:
             ),
         ]
 
-    def former_scripts(self, repository: Repository, tree: Tree) -> set[str]:
-        """The files that it takes a shebang from, which stay under review as well."""
-        changed = sorted({file.path for file in tree.unsuffixed}.intersection(self.paths))
-        listed = repository.paths_in_commit(self.base, *changed) if self.base and changed else ()
-        files = (TreeFile(readable_path(each.path), each.blob) for each in listed)
-        return set(scripts_among(files, repository))
-
     def ranked_at_base(self, repository: Repository, scope: Scope) -> set[str]:
         """The new paths of the changed files that were ranked before, and so stay under review."""
         ranked = set()
@@ -99,7 +92,11 @@ def patches_to(
 
 def read_change(
     repository: Repository, base: str | None, tree: Tree, commit: str | None, staged: bool
-) -> Change:
+) -> tuple[Change, Tree]:
+    """And the tree, in which what was a script at the base still counts as one."""
+    paths = (*patches.paths_changed_since(repository.git, base, commit, staged), *tree.untracked)
+    if base:
+        tree = tree.with_former_scripts(scripts_at(repository, base, set(paths)))
     found = with_untracked(repository, patches_to(repository, base, tree, commit, staged), tree)
     # An untracked settings file, which has no hunks, is the user's own and applies.
     edited = (
@@ -107,12 +104,11 @@ def read_change(
         for patch in (found if base else ())
         if (patch.text or patch.old_path) and _edits_rules(repository, patch)
     )
-    paths = (*patches.paths_changed_since(repository.git, base, commit, staged), *tree.untracked)
     merged = repository.being_merged if staged else []
     sides = [found, *(patches_to(repository, side, tree, None, staged) for side in merged)]
     resolved = _resolved(sides) if merged else None
     checkpoint = log.checkpoint_before(repository.git, base) if base else None
-    return Change(base, found, tuple(edited), paths, resolved, checkpoint)
+    return Change(base, found, tuple(edited), paths, resolved, checkpoint), tree
 
 
 def _resolved(sides: Sequence[Sequence[Patch]]) -> dict[str, set[int]]:

@@ -158,10 +158,7 @@ def locate(request: Request) -> Target:
     change = None
     if repository and is_change:
         end = commit if from_commit else None
-        change = read_change(repository, base, tree, end, request.staged)
-        if scripts := change.former_scripts(repository, tree):
-            tree = tree.with_scripts(scripts)
-            change = read_change(repository, base, tree, end, request.staged)
+        change, tree = read_change(repository, base, tree, end, request.staged)
     git_files = read_git_files(
         repository, change.base_git_files(tree) if change else tree.git_files
     )

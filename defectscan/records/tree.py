@@ -1,6 +1,6 @@
 """The files of a working tree, an index or a commit."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Collection, Container
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ class Tree(Struct, frozen=True):
     licences: tuple[TreeFile, ...] = ()
     others: tuple[str, ...] = ()  # the paths of all files that are none of those
     unsuffixed: tuple[TreeFile, ...] = ()  # those others that a shebang would make source
+    former_scripts: tuple[str, ...] = ()  # the paths that were scripts before a change
     skipped: tuple[Skip, ...] = ()
     conflicts: tuple[str, ...] = ()
     submodules: tuple[str, ...] = ()  # and other nested repositories
@@ -42,9 +43,10 @@ class Tree(Struct, frozen=True):
         )
         return replace(self, sources=tuple(sources))
 
-    def with_scripts(self, paths: Container[str]) -> "Tree":
+    def with_former_scripts(self, paths: Collection[str]) -> "Tree":
         sources = (*self.sources, *(file for file in self.unsuffixed if file.path in paths))
-        return replace(self, sources=tuple(sorted(sources, key=lambda file: file.path)))
+        in_order = tuple(sorted(sources, key=lambda file: file.path))
+        return replace(self, sources=in_order, former_scripts=tuple(sorted(paths)))
 
     def only(self, wanted: Callable[[str], bool]) -> "Tree":
         sources = tuple(file for file in self.sources if wanted(file.path))

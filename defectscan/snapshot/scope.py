@@ -145,7 +145,7 @@ def _top_folder(path: str) -> str:
 
 
 def script_names(tree: Tree) -> tuple[str, ...]:
-    paths = (file.path for file in tree.sources)
+    paths = (*(file.path for file in tree.sources), *tree.former_scripts)
     return tuple(sorted({path.rpartition("/")[2] for path in paths if not language_of(path)}))
 
 

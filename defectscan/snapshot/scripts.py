@@ -3,14 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from posixpath import dirname
 
 from defectscan.errors import UnreadableSourceError
 from defectscan.languages import SHEBANG_BYTES, is_script
-from defectscan.records.tree import TreeFile
+from defectscan.records.tree import TreeFile, readable_path
 from defectscan.repository.checkout import SUBMODULE_MODE, ListedPath, Repository
 from defectscan.snapshot.contents import content_reader
 
@@ -22,7 +22,7 @@ _MOST_IN_A_FOLDER = 100
 
 
 def possible_scripts(listing: Iterable[ListedPath]) -> list[ListedPath]:
-    named = [each for each in listing if _NAME.fullmatch(each.path.rpartition(b"/")[2])]
+    named = [each for each in listing if _has_a_scripts_name(each.path)]
     counts = Counter(dirname(each.path) for each in named)
     return [
         each
@@ -38,6 +38,19 @@ def scripts_among(files: Iterable[TreeFile], repository: Repository | None) -> I
             with suppress(UnreadableSourceError):
                 if has_shebang(file.location) if file.location else is_script(read(file)):
                     yield file.path
+
+
+def scripts_at(repository: Repository, commit: str, paths: Collection[str]) -> frozenset[str]:
+    """Those of the paths that are scripts in a commit."""
+    if not any(_has_a_scripts_name(path.encode()) for path in paths):
+        return frozenset()
+    possible = possible_scripts(repository.paths_in_commit(commit))
+    files = (TreeFile(readable_path(each.path), each.blob) for each in possible)
+    return frozenset(scripts_among((file for file in files if file.path in paths), repository))
+
+
+def _has_a_scripts_name(path: bytes) -> bool:
+    return bool(_NAME.fullmatch(path.rpartition(b"/")[2]))
 
 
 def has_shebang(location: bytes | Path) -> bool:

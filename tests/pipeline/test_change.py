@@ -61,6 +61,13 @@ def test_a_script_that_loses_its_shebang_stays_under_review(base, mode):
     assert not report.gate.passed
 
 
+@MODES
+def test_deleting_a_script_is_a_change_to_code(base, mode):
+    base.commit("Add a tool", {"tool": "#!/usr/bin/env python3\ndef f(x):\n    return x\n"})
+    change = review(base, mode, {"tool": None}).change
+    assert (change.lines_removed, [place.path for place in change.places]) == (2, ["tool"])
+
+
 def test_an_edit_to_other_tools_settings_is_not_named(base):
     text = '[project]\nversion = "1"\n[tool.defectscan]\ntop = 5\n'
     base.commit("Package", {"pyproject.toml": text})
