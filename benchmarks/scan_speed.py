@@ -7,6 +7,7 @@ The clones are not changed: commits are made in a copy.
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,12 +24,14 @@ from defectscan.reports import FORMATS
 
 DEFECTSCAN = Path(sys.executable).with_name("defectscan")
 LIZARD = Path(sys.executable).with_name("lizard")
+_STATEMENT = re.compile(rb"\s+\w.*[;)]")
 
 
 class Bench:
     """A copy of a clone with a cache of its own, in which the riskiest function is edited."""
 
     def __init__(self, clone: Path, folder: Path) -> None:
+        self.clone, self.folder = clone.resolve(), folder
         self.copy, self.cache = folder / clone.name, folder / "cache"
         subprocess.run(["git", "clone", "-q", "--shared", clone, self.copy], check=True)
         self.riskiest = scan(self.copy, cache=False).functions[0]
@@ -62,6 +65,17 @@ class Bench:
         date = self.git("log", "-1", "--format=%cI")
         history = ["vcs", "--full-history", "--long-window", "4y", "--no-cache", "--top", "0"]
         return self.run([bca, *history, "--as-of", date]) + self.run([bca, "metrics", "-O", "json"])
+
+    def write_coverage(self) -> Path:
+        """An LCOV report of the lines that end a statement or a call, half of them run."""
+        rows = []
+        for file in scan(self.copy, cache=False).files:
+            lines = enumerate((self.copy / file.path).read_bytes().split(b"\n"), 1)
+            numbers = (number for number, line in lines if _STATEMENT.fullmatch(line))
+            rows += [f"SF:{file.path}", *(f"DA:{n},{n % 2}" for n in numbers), "end_of_record"]
+        report = self.folder / "coverage.info"
+        report.write_text("\n".join(rows))
+        return report
 
     def stage(self) -> None:
         file = self.copy / self.riskiest.path
@@ -119,12 +133,18 @@ def time_interfaces(bench: Bench, runs: int) -> None:
         " ".join(words): [DEFECTSCAN, *words]
         for words in (
             *(["--version"], ["--help"], ["metrics"], ["labels"], ["evaluate"]),
+            *(["unfixed"], ["commits", "--range", "HEAD~100.."], ["--level", "folder"]),
             ["explain", ".", bench.riskiest.path],
             ["--diff", "HEAD~5"],
             *(["--format", name] for name in FORMATS[Report]),
         )
     }
-    commands["scan()"] = [sys.executable, "-c", "import defectscan; defectscan.scan()"]
+    commands |= {
+        "--coverage": [DEFECTSCAN, "--coverage", bench.write_coverage(), "--order", "untested"],
+        "two repositories": [DEFECTSCAN, bench.copy, bench.clone],
+        "train": [DEFECTSCAN, "train", ".", "--output", bench.folder / "prior.json"],
+        "scan()": [sys.executable, "-c", "import defectscan; defectscan.scan()"],
+    }
     for name, command in commands.items():
         first = bench.run(command)
         time = side_by_side({name: partial(bench.run, command)}, runs)[name]
