@@ -146,10 +146,9 @@ def _decided(report: Report, settings: Settings, budget: Budget | None) -> Repor
 
 def _bare_report(target: Target, runtime: Runtime) -> Report:
     if target.change is None:
-        from defectscan.pipeline.owners import add_owners
-        from defectscan.pipeline.report_cache import cached_report
+        from defectscan.pipeline.tree_report import report_on_tree
 
-        return add_owners(cached_report(target, runtime), target)
+        return report_on_tree(target, runtime).report
     patches = target.patches_since(target.change.base)
     if any(target.covers(patch.path) and target.change.judges(patch.path) for patch in patches):
         # This loads numpy, which a commit that changes no source should not wait for.

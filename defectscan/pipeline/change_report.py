@@ -8,7 +8,7 @@ from defectscan.pipeline.change import Change
 from defectscan.pipeline.comparison import Comparison, compare
 from defectscan.pipeline.labels import read_tracker
 from defectscan.pipeline.model_cache import resume
-from defectscan.pipeline.report import report_without_modules, with_any_coverage
+from defectscan.pipeline.report import report_without_modules
 from defectscan.pipeline.risk import risk_of_change
 from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan, run_scan, score_snapshot
@@ -67,7 +67,11 @@ def report_on_change(target: Target, runtime: Runtime, change: Change) -> Report
         functions=tuple(sorted(functions, key=lambda function: function.rank)),
         files=tuple(sorted(files, key=lambda file: file.rank)),
     )
-    return with_any_coverage(report, target, runtime, scan)
+    if not target.settings.coverage:
+        return report
+    from defectscan.pipeline.coverage import add_coverage
+
+    return add_coverage(report, target, runtime, scan.code)
 
 
 def _commits_of(target: Target, change: Change) -> set[str]:

@@ -11,18 +11,12 @@ from msgspec import structs
 from defectscan.cluster import open_cluster
 from defectscan.components.totals import RepositoryFacts
 from defectscan.errors import DefectscanError, RepositoryError
-from defectscan.pipeline.labels import read_tracker
-from defectscan.pipeline.owners import add_owners
 from defectscan.pipeline.projects import Project
-from defectscan.pipeline.report import report_on_scan
 from defectscan.pipeline.runtime import Progress, open_runtime
-from defectscan.pipeline.scan import Scan, run_scan
+from defectscan.pipeline.tree_report import report_on_tree
 from defectscan.records.components import FailedRepository
 from defectscan.records.report import ModelSummary, Report
 from defectscan.reports import basis
-
-_FEW_FIXES = 0.05  # of the commits
-_FEWEST_COMMITS = 10
 
 
 class _Scanned(NamedTuple):
@@ -89,31 +83,22 @@ def _outcome(project: Project, progress: Progress) -> _Outcome:
     try:
         target = project.target()
         with open_runtime(target, progress) as runtime:
-            scan = run_scan(target, runtime, read_tracker(target, runtime))
-            report = add_owners(report_on_scan(target, runtime, scan), target)
+            scanned = report_on_tree(target, runtime)
     except DefectscanError as error:
         return FailedRepository(project.name, str(error))
     except Exception as error:  # even a fault of ours must not cost the others' results
         return FailedRepository(project.name, f"unexpected {type(error).__name__}: {error}")
+    report = scanned.report
     facts = RepositoryFacts(
         project=project.name,
         revision=report.revision,
         web_url=report.web_url,
         basis=report.model.basis,
-        note=_note(scan, report),
+        note=scanned.note,
         hosts_issues=report.hosts_issues,
         uncommitted=report.uncommitted,
     )
     return _Scanned(_within(project.name, report), facts)
-
-
-def _note(scan: Scan, report: Report) -> str | None:
-    today = scan.dataset.today
-    if today.depth == "code":
-        return report.model.basis
-    if today.commits >= _FEWEST_COMMITS and today.fixes < _FEW_FIXES * today.commits:
-        return basis.few_fixes(today.fixes, today.commits)
-    return None
 
 
 def _within(project: str, report: Report) -> Report:

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.scan import Scan
 from defectscan.pipeline.selection import other_languages
 from defectscan.pipeline.site import hosts_issues, web_url
@@ -12,8 +11,11 @@ from defectscan.records.source import count_kinds
 from defectscan.reports import basis
 from defectscan.reports.tracker_wording import commits_decided
 
+_FEW_FIXES = 0.05  # of the commits
+_FEWEST_COMMITS = 10
 
-def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
+
+def report_on_scan(target: Target, scan: Scan) -> Report:
     ranking = scan.ranking
     report = replace(
         report_without_modules(target, scan),
@@ -22,16 +24,16 @@ def report_on_scan(target: Target, runtime: Runtime, scan: Scan) -> Report:
     )
     others = filter(target.covers, target.tree.others)
     unread = other_languages(others, target.scope, report.total_files)
-    report = replace(report, warnings=(*report.warnings, *unread))
-    return with_any_coverage(report, target, runtime, scan)
+    return replace(report, warnings=(*report.warnings, *unread))
 
 
-def with_any_coverage(report: Report, target: Target, runtime: Runtime, scan: Scan) -> Report:
-    if not target.settings.coverage:
-        return report
-    from defectscan.pipeline.coverage import add_coverage
-
-    return add_coverage(report, target, runtime, scan.code)
+def note_on(scan: Scan, report: Report) -> str | None:
+    today = scan.dataset.today
+    if today.depth == "code":
+        return report.model.basis
+    if today.commits >= _FEWEST_COMMITS and today.fixes < _FEW_FIXES * today.commits:
+        return basis.few_fixes(today.fixes, today.commits)
+    return None
 
 
 def report_without_modules(target: Target, scan: Scan) -> Report:
