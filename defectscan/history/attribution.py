@@ -9,12 +9,14 @@ from msgspec import Struct
 from defectscan.errors import UnreadableSourceError
 from defectscan.history.extraction import follow_bodies
 from defectscan.history.hunks import FileEdit, replacements, summarise
+from defectscan.history.line_diff import replacements_between
 from defectscan.history.reparsing import reparse
 from defectscan.history.revisions import Revision, undo
 from defectscan.history.spans import FunctionSpans, Successors, carry_back, match
+from defectscan.history.touches import describe
 from defectscan.languages import known_language
 from defectscan.languages.interface import Language
-from defectscan.records.history import FileChange, FileSides, Patch, Touch
+from defectscan.records.history import FileChange, Patch
 from defectscan.records.source import Hunk, Source, Span
 from defectscan.records.tree import Snapshot
 from defectscan.repository.checkout import MISSING, Repository
@@ -23,6 +25,7 @@ FindSpans = Callable[[Language, bytes], Sequence[Span]]
 ReadBlob = Callable[[str], bytes]  # raises UnreadableSourceError
 
 NO_FUNCTIONS = FunctionSpans.of(())
+_MOST_TO_CARRY = 0.25  # of a revision's lines. If more differ, parsing it all is quicker.
 
 
 class Chain(NamedTuple):
@@ -115,6 +118,7 @@ class _FileHistory:
         self._language, self._read_blob, self._find_spans = language, read_blob, find_spans
         self._revisions: dict[str, Revision | None] = {}
         self._spans: dict[str, FunctionSpans | None] = dict(known)
+        self._latest: tuple[Revision, FunctionSpans] | None = None
         self.whole = True
 
     def attribute(self, edit: FileEdit) -> FileChange:
@@ -127,8 +131,10 @@ class _FileHistory:
         if not (new and paired):
             return describe(edit, hunks, NO_FUNCTIONS, NO_FUNCTIONS, ())
         old, successors = paired
-        if before and after and old.keys is not new.keys:
-            successors = follow_bodies(old, new, successors, before, after)
+        if before and after:
+            self._latest = before, old
+            if old.keys is not new.keys:
+                successors = follow_bodies(old, new, successors, before, after)
         return describe(edit, hunks, old, new, successors)
 
     def forget(self, blob: str) -> None:
@@ -138,25 +144,47 @@ class _FileHistory:
     def _old_spans(
         self, edit: FileEdit, before: Revision | None, new: FunctionSpans, hunks: list[Hunk]
     ) -> tuple[FunctionSpans, Successors] | None:
-        if before and edit.old_blob not in self._spans:
-            carried = carry_back(new, hunks)
-            if not carried.doubtful:
-                self._spans[edit.old_blob] = carried.spans
-                return carried.spans, carried.successors
-            with suppress(UnreadableSourceError):
-                if spans := reparse(carried, before.lines, self._parse):
-                    self._spans[edit.old_blob] = spans
+        successors = self._carry(new, hunks, before, edit.old_blob) if before else None
         old = self._spans_of(edit.old_path, edit.old_blob)
-        return (old, match(old, new, hunks)) if old else None
+        if old is None:
+            return None
+        return old, match(old, new, hunks) if successors is None else successors
+
+    def _carry(
+        self, spans: FunctionSpans, hunks: list[Hunk], revision: Revision, blob: str
+    ) -> Successors | None:
+        """Work out a revision's spans from another's. Gives their successors, if the diff tells."""
+        if blob in self._spans:
+            return None
+        carried = carry_back(spans, hunks)
+        if not carried.doubtful:
+            self._spans[blob] = carried.spans
+            return carried.successors
+        with suppress(UnreadableSourceError):
+            if reparsed := reparse(carried, revision.lines, self._parse):
+                self._spans[blob] = reparsed
+        return None
 
     def _revision(self, blob: str) -> Revision | None:
         if blob not in self._revisions:
             try:
-                self._revisions[blob] = Revision.of(self._language, self._read_blob(blob))
+                self._revisions[blob] = self._read(blob)
             except UnreadableSourceError as error:
                 self._revisions[blob] = None
                 self.whole &= str(error) != MISSING
         return self._revisions[blob]
+
+    def _read(self, blob: str) -> Revision:
+        """No edit leads to the tip of a merged branch, but it is much like the latest revision."""
+        revision = Revision.of(self._language, self._read_blob(blob))
+        if self._latest:
+            latest, spans = self._latest
+            reversal = replacements_between(latest.lines, revision.lines)
+            changed = sum(each.end - each.start + each.size for each in reversal)
+            if changed < _MOST_TO_CARRY * len(revision.lines):
+                revision, hunks = undo(latest, reversal)
+                self._carry(spans, hunks, revision, blob)
+        return revision
 
     def _spans_of(self, path: str | None, blob: str) -> FunctionSpans | None:
         if path is None:
@@ -170,46 +198,3 @@ class _FileHistory:
 
     def _parse(self, content: bytes) -> FunctionSpans:
         return FunctionSpans.of(self._find_spans(self._language, content))
-
-
-def describe(
-    edit: FileSides,
-    hunks: list[Hunk],
-    old: FunctionSpans,
-    new: FunctionSpans,
-    successors: Successors,
-) -> FileChange:
-    lines = 0
-    living: dict[int, list[int]] = {}  # added, removed, first and last line, by place in `new`
-    died = []
-    for hunk in hunks:
-        if not hunk.changes_code:
-            continue
-        lines += hunk.old_end - hunk.old_start + hunk.new_end - hunk.new_start
-        for after, count in new.overlaps(hunk.new_start, hunk.new_end):
-            tally = living.setdefault(after, [0, 0, 0, 0])
-            if not tally[0]:
-                tally[2] = max(hunk.new_start, new.starts[after])
-            tally[0] += count
-            tally[3] = min(hunk.new_end - 1, new.ends[after])
-        for before, count in old.overlaps(hunk.old_start, hunk.old_end):
-            if (successor := successors[before]) is not None:
-                nearest = min(max(hunk.new_start, new.starts[successor]), new.ends[successor])
-                tally = living.setdefault(successor, [0, 0, nearest, nearest])
-                tally[1] += count
-                tally[3] = max(tally[3], nearest)
-
-    born, renamed = [], []
-    if old.keys is not new.keys:
-        for after in sorted(set(range(len(new.keys))).difference(successors)):
-            added, _, line, *_ = living.pop(after, (new.size(after), 0, new.starts[after]))
-            born.append(Touch(new.keys[after], added, 0, line, new.ends[after]))
-        for before, successor in enumerate(successors):
-            if successor is None:
-                died.append(Touch(old.keys[before], 0, old.size(before), 0))
-            elif old.keys[before] != new.keys[successor]:
-                renamed.append((old.keys[before], new.keys[successor]))
-    touches = tuple(Touch(new.keys[after], *tally) for after, tally in living.items())
-    line = next((hunk.new_start for hunk in hunks if hunk.changes_code), 1)
-    paths = edit.old_path, edit.new_path
-    return FileChange(*paths, lines, touches, tuple(born), tuple(died), tuple(renamed), line)

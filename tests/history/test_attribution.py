@@ -84,6 +84,22 @@ def test_only_the_functions_near_a_doubtful_hunk_are_parsed_again(repo, parsed):
     assert re.findall(rb"int (f\d)", text) == [b"f3", b"f4", b"f5"]
 
 
+def test_the_tips_of_merged_branches_are_not_parsed(repo, parsed):
+    def text(first, last):
+        values = [first, *[0] * 7, last]
+        return {"a.c": "".join(c_function(f"f{n}", value) for n, value in enumerate(values))}
+
+    repo.commit("Start", text(0, 0))
+    repo.git("checkout", "-qb", "side")
+    on_side = repo.commit("Tune the first", text(1, 0))
+    repo.git("checkout", "-q", "-")
+    on_main = repo.commit("Tune the last", text(0, 1))
+    repo.git("merge", "-q", "--no-edit", "side")
+    after = repo.commit("Tune it again", text(1, 2))
+    found = commits_by_function(repo)
+    assert (found["f0"], found["f8"], parsed) == ({on_side}, {on_main, after}, [])
+
+
 METHODS = "".join(f"  int {name}() {{\n    return 1;\n  }}\n" for name in "fgh")
 
 
