@@ -76,10 +76,8 @@ def _start_reading_fixes(
     reading = start_reading_signatures(target, runtime, [commit.id for commit in fixes])
 
     def signed(commit: Commit) -> SignedFix:
-        verdict = verdicts[commit.id]
-        fix = PastFix(commit.id, iso_date(commit.time), commit.subject, verdict.issues)
-        inferred = verdict.source == "message" and not commit.by_message.explicit
-        return SignedFix(fix, commit.time, reading.result()[commit.id], inferred)
+        fix = PastFix(commit.id, iso_date(commit.time), commit.subject, verdicts[commit.id].issues)
+        return SignedFix(fix, commit.time, reading.result()[commit.id])
 
     return Pending(lambda: [signed(commit) for commit in fixes if reading.result().get(commit.id)])
 

@@ -47,4 +47,3 @@ class SignedFix(Struct, frozen=True, gc=False):
     fix: PastFix
     time: int
     signatures: tuple[Signature, ...]
-    inferred: bool = False  # its message does not say outright that it is a fix

@@ -6,17 +6,16 @@ from defectscan.languages import known_language
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.change import EditedFile, new_lines
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.leads import Lead
+from defectscan.unfixed.leads import Lead, joined_leads
 from defectscan.unfixed.matching import Match, find_matches
-from defectscan.unfixed.missed import could_need, gather_evidence
-from defectscan.unfixed.ordering import weigh
+from defectscan.unfixed.missed import could_need, weighed_matches
 from defectscan.unfixed.passages import statements_in
-from defectscan.unfixed.patterns import portable_patterns
+from defectscan.unfixed.past_fixes import PastFixes
 
 # Only a part of the code is read, so nothing tells boilerplate apart but a lack of context.
 _LEAST_CONTEXT = 0.6
 _LEAST_RUN = 1.5
-_THRESHOLD = 5.5
+_LEAST_WEIGHT = 4.5
 
 
 def find_copies(
@@ -25,14 +24,14 @@ def find_copies(
     read: Callable[[str], bytes],
 ) -> Iterator[Lead]:
     """`read` gives the text of a path after the change, which is empty if it is not there."""
-    written = new_lines(files)
+    written, past = new_lines(files), PastFixes(fixes)
     hunks = Codebase((file.path, passage) for file in files for passage in file.passages)
     found = [
         (fix, match)
         for fix in fixes
-        for pattern in portable_patterns(fix.signatures)
+        for pattern in past.patterns(fix)
         for match in find_matches(pattern, hunks)
-        if _is_new_copy(match, written) and could_need(match, age=0)
+        if _is_new_copy(match, written) and could_need(match, _LEAST_WEIGHT)
     ]
     # Weighing needs whole files, and the fixed ones too, which show whether each fix still stands.
     paths = {path for _, match in found for path in (match.path, match.pattern.signature.path)}
@@ -40,10 +39,9 @@ def find_copies(
         (path, statements_in(known_language(path), read(path))) for path in sorted(paths)
     )
     for fix in {fix.fix: fix for fix, _ in found}.values():
-        # New code has not stood the test of time, so the fix counts as if just made.
-        for _, match, evidence in gather_evidence([fix], code, now=fix.time):
-            if _is_new_copy(match, written) and (weight := weigh(evidence)) >= _THRESHOLD:
-                yield Lead.at(match, "copied", fix.fix, weight)
+        weighed = weighed_matches(fix, past, code, _LEAST_WEIGHT)
+        new = [(match, weight) for match, weight in weighed if _is_new_copy(match, written)]
+        yield from joined_leads("copied", fix.fix, new)
 
 
 def _is_new_copy(match: Match, written: Container[tuple[str, int]]) -> bool:

@@ -1,7 +1,7 @@
 """What is compared of a statement, and how alike two statements are."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from string import ascii_letters
 
@@ -103,6 +103,24 @@ def words_in(forms: Iterable[Form]) -> frozenset[bytes]:
 
 def variables_in(forms: Iterable[Form]) -> frozenset[bytes]:
     return frozenset().union(*[form.variables for form in forms])
+
+
+def assigned_in(forms: Iterable[Form]) -> set[bytes]:
+    tokens = [b"", *(token for form in forms for token in form.tokens), b""]
+    return {
+        token
+        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if after in (b"=", b"in", b":") or before == b"as"
+    }
+
+
+def names_in(forms: Sequence[Form]) -> frozenset[bytes]:
+    return words_in(forms) | variables_in(forms)
+
+
+def overlap(one: Set[bytes], other: Set[bytes]) -> float:
+    """The share of all their members that both have."""
+    return len(one & other) / max(len(one | other), 1)
 
 
 def parts_of(terms: Iterable[bytes]) -> set[bytes]:

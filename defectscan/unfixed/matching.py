@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from math import sqrt
 
 from defectscan.languages import known_language
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.forms import Form, likeness, renamed, substance_of, terms_in
+from defectscan.unfixed.forms import Form, likeness, overlap, renamed, substance_of, terms_in
 from defectscan.unfixed.patterns import Pattern
 
 ALIKE = 0.55  # the least likeness of two statements that are taken to correspond
 _MOST_CANDIDATES = 30  # for one key of the index. This bound keeps the time linear.
 _WINDOW = 8  # statements on each side of a place
+_VICINITY = 60  # the same, for what is asked of its function. This bound too keeps the time linear.
 
 _Pair = tuple[Form, Form]  # a statement of the pattern, and one of the place
 
@@ -43,6 +46,19 @@ class Match:
     def below(self) -> list[Form]:
         stop = self.start + len(self.pattern.removed)
         return self.code.forms[stop : min(stop + _WINDOW, self.block.stop)]
+
+    @cached_property
+    def vicinity(self) -> list[Form]:
+        """The place's function, or the nearer part of a long one."""
+        first, stop = self.start - _VICINITY, self.start + _VICINITY
+        return self.code.forms[max(first, self.block.start) : min(stop, self.block.stop)]
+
+    @property
+    def function_name(self) -> bytes:
+        """Empty outside a function."""
+        head = self.code.forms[self.block.start]
+        names = (name for name, after in pairwise(head.tokens) if after == b"(")
+        return next(names, b"") if head.role == "head" else b""
 
     @cached_property
     def neighbours(self) -> tuple[float, float]:
@@ -79,7 +95,14 @@ class Match:
         """The share of their surroundings' terms that the two have in common."""
         ours = _body_terms([*self.translated.above, *self.translated.below])
         theirs = _body_terms([form for side, forms in self._sides for form in forms[: len(side)]])
-        return len(ours & theirs) / len(ours | theirs) if ours else 0.5
+        return overlap(ours, theirs) if ours else 0.5
+
+    @property
+    def rarity(self) -> float:
+        """How many statements the two share. One that stands in other places too counts less."""
+        pairs = *zip(self.pattern.removed, self.here, strict=True), *self._aligned
+        shared = (a.shape for a, b in pairs if a.shape == b.shape and a.role != "head")
+        return sum(1 / sqrt(max(len(self.code.find(shape)) - 1, 1)) for shape in shared)
 
     @cached_property
     def translated(self) -> Pattern:
@@ -95,8 +118,10 @@ class Match:
 
     @property
     def is_verbatim(self) -> bool:
-        """Whether the edit would remove the very same statements, names and all."""
-        return bool(self.here) and self.here == list(self.pattern.removed)
+        """Whether the edited statements, or an insertion's neighbours, are equal, names and all."""
+        if self.here:
+            return self.here == list(self.pattern.removed)
+        return all(ours and theirs and ours[0] == theirs[0] for ours, theirs in self._sides)
 
     @property
     def shown(self) -> range:

@@ -1,85 +1,71 @@
 """Finds the places that past fixes missed."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.forms import heart_of
-from defectscan.unfixed.leads import Lead
+from defectscan.unfixed.counterparts import is_original
+from defectscan.unfixed.leads import Lead, joined_leads
 from defectscan.unfixed.matching import ALIKE, Match, find_matches
 from defectscan.unfixed.ordering import (
-    THRESHOLD,
     Circumstances,
-    MatchEvidence,
     evidence_for,
-    is_close_copy,
     is_worth_weighing,
+    least_weight,
     weigh,
 )
-from defectscan.unfixed.patterns import Pattern, portable_patterns
-from defectscan.unfixed.relevance import is_linked, is_original, lacks_edit, share_handled
-
-_NEWEST_FIXES = 10
+from defectscan.unfixed.past_fixes import PastFixes
+from defectscan.unfixed.patterns import Pattern
+from defectscan.unfixed.relevance import is_linked, lacks_edit, share_handled
 
 
 def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
-    """Mere likeness counts for the newest fixes. For the rest it has mostly proved misleading."""
-    newest = {fix.fix for fix in sorted(fixes, key=lambda fix: fix.time)[-_NEWEST_FIXES:]}
-    for fix, match, evidence in gather_evidence(fixes, code, now):
-        weight = weigh(evidence)
-        if weight >= THRESHOLD and (fix.fix in newest or is_close_copy(evidence)):
-            yield Lead.at(match, "missed", fix.fix, weight)
-
-
-def gather_evidence(
-    fixes: Sequence[SignedFix], code: Codebase, now: int
-) -> Iterator[tuple[SignedFix, Match, MatchEvidence]]:
-    # What this fix or a later one wrote is meant to read as it does.
-    written = {
-        (signature.path, statement.tokens): fix.time
-        for fix in sorted(fixes, key=lambda fix: fix.time)
-        for signature in fix.signatures
-        for statement in signature.added
-    }
+    past = PastFixes(fixes)
     for fix in fixes:
-        age, patterns = now - fix.time, portable_patterns(fix.signatures)
-        found = [each for pattern in patterns if (each := _search(pattern, code, age))]
-        times_made = Counter(pattern.difference for pattern in patterns)
-        fitting = defaultdict(set)
-        for _, matches in found:
-            for match in matches:
-                fitting[match.block].add(match.pattern.difference)
-        for site, matches in found:
-            for match in matches:
-                if (
-                    match.here
-                    and written.get((match.path, heart_of(match.here).tokens), 0) >= fix.time
-                ):
-                    continue
-                known = Circumstances(
-                    site,
-                    rivals=sum(other.run >= match.run - 0.5 for other in matches),
-                    repeated=times_made[match.pattern.difference] > 1,
-                    other_edits=len(times_made) / len(fitting[match.block]),
-                )
-                yield fix, match, evidence_for(match, fix, known, age)
+        least = least_weight(now - fix.time, past.count_after(fix), len(fixes))
+        yield from joined_leads("missed", fix.fix, weighed_matches(fix, past, code, least))
 
 
-def could_need(match: Match, age: int) -> bool:
+def weighed_matches(
+    fix: SignedFix, past: PastFixes, code: Codebase, least: float
+) -> Iterator[tuple[Match, float]]:
+    """The places that lack one of the fix's edits, and weigh at least so much."""
+    found = [each for pattern in past.patterns(fix) if (each := _search(pattern, code, least))]
+    fitting = defaultdict(list)
+    for _, matches in found:
+        for match in matches:
+            fitting[match.block].append(match.pattern)
+    edits = [Pattern.of(signature) for signature in fix.signatures] if fitting else []
+    for site, matches in found:
+        for match in matches:
+            if past.wrote_since(fix, match):
+                continue
+            known = Circumstances(
+                site,
+                rivals=sum(other.run >= match.run - 0.5 for other in matches),
+                edits=edits,
+                fitting=fitting[match.block],
+                recurs=past.recurs(fix, match.pattern),
+            )
+            if (weight := weigh(evidence_for(match, known, fix.fix.subject))) >= least:
+                yield match, weight
+
+
+def could_need(match: Match, least: float) -> bool:
     """The tests that need nothing but the place itself."""
     return (
-        is_worth_weighing(match, age)
+        is_worth_weighing(match, least)
         and (bool(match.here) or match.context > 0.15 or is_linked(match))
         and lacks_edit(match)
         and not is_original(match)
     )
 
 
-def _search(pattern: Pattern, code: Codebase, age: int) -> tuple[Match, list[Match]] | None:
+def _search(pattern: Pattern, code: Codebase, least: float) -> tuple[Match, list[Match]] | None:
     """Where the edit stands today, and the other places that lack it."""
     alike = find_matches(pattern, code)
-    matches = [match for match in alike if could_need(match, age)]
+    matches = [match for match in alike if could_need(match, least)]
     if not matches:
         return None
     home = pattern.signature.path

@@ -7,14 +7,12 @@ from functools import cached_property
 
 from defectscan.languages import known_language
 from defectscan.records.statements import Signature
-from defectscan.unfixed.forms import Form, forms_of, heart_of, is_string
+from defectscan.unfixed.effects import CONDITIONS, acts, is_assertion, is_logging, is_message
+from defectscan.unfixed.forms import Form, assigned_in, forms_of, heart_of, variables_in
 
 _MOST_EDITS = 16
 _MOST_REMOVED, _MOST_ADDED = 5, 12  # statements in one edit
-_JUMPS = frozenset(b"return goto break continue raise throw".split())
-_CONDITIONS = frozenset(b"if && || and or ? except catch".split())
-_EFFECTS = _JUMPS | frozenset(b"= += -= *= /= |= &= ++ -- delete del".split())
-_ACTIONS = _EFFECTS | _CONDITIONS | {b"(", b"[", b"try"}
+_LEAST_SUBSTANCE_OF_AN_ITEM = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,21 +62,39 @@ class Pattern:
 
     @property
     def adds_guard(self) -> bool:
-        return not self.gained.isdisjoint(_CONDITIONS)
+        return not self.gained.isdisjoint(CONDITIONS)
 
     @property
     def changes_behaviour(self) -> bool:
-        """Not so an edit to imports, a function's head, declarations or the text of a message."""
+        """Not so an edit to imports, a function's head, declarations, assertions or messages."""
         edited = [*self.removed, *self.added]
         if any(form.role in ("head", "import") for form in edited):
             return False
         changed = self.gained | self.lost
-        if changed and all(map(_is_message, changed)):
+        if changed and all(map(is_message, changed)):
             return False
-        is_reworded = len(self.added) != len(self.removed) or any(map(_is_message, changed))
-        if is_reworded and all(map(_is_logging, edited)):
+        # A logging call's arguments can be at fault, but not its presence or its wording.
+        is_reworded = len(self.added) != len(self.removed) or any(map(is_message, changed))
+        return any(
+            acts(form) and not is_assertion(form) and not (is_reworded and is_logging(form))
+            for form in edited
+        )
+
+    @property
+    def extends_list(self) -> bool:
+        """Whether it adds one more case, option or row to a series of them."""
+        if self.removed:
             return False
-        return any(not _ACTIONS.isdisjoint(form.tokens) for form in edited)
+        series = {form.shape for form in (*self.above, *self.below)}
+        items = (form for form in self.added if form.substance >= _LEAST_SUBSTANCE_OF_AN_ITEM)
+        return self.added[0].tokens[0] == b"case" or any(form.shape in series for form in items)
+
+    def prepares(self, edits: Iterable["Pattern"]) -> bool:
+        """Whether it only sets new variables, for another of the same change's edits to use."""
+        new = assigned_in(self.added) - variables_in([*self.above, *self.below])
+        only_sets = all(form.variables and form.variables[0] in new for form in self.added)
+        others = (edit for edit in edits if edit.signature is not self.signature)
+        return not self.removed and only_sets and any(new & variables_in(e.added) for e in others)
 
 
 def essential(patterns: Sequence[Pattern]) -> Sequence[Pattern]:
@@ -111,20 +127,6 @@ def portable_patterns(signatures: Sequence[Signature]) -> list[Pattern]:
 def surplus(forms: Iterable[Form], others: Iterable[Form]) -> frozenset[bytes]:
     """The terms that occur more often in the first statements than in the others."""
     return frozenset(_counts(forms) - _counts(others))
-
-
-def leaves(form: Form) -> bool:
-    return form.tokens[0] in _JUMPS
-
-
-def _is_message(term: bytes) -> bool:
-    return is_string(term) and b" " in term
-
-
-def _is_logging(form: Form) -> bool:
-    """A plain call, or a write to a stream, with some words for people to read."""
-    is_plain = form.role == "plain" and _EFFECTS.isdisjoint(form.terms)
-    return is_plain and any(map(_is_message, form.terms))
 
 
 def _counts(forms: Iterable[Form]) -> Counter[bytes]:

@@ -1,19 +1,22 @@
 """Whether a place that reads like a pattern is in need of its edit."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from math import fsum
 
+from defectscan.unfixed.effects import is_logging, leaves
 from defectscan.unfixed.forms import (
     Form,
+    assigned_in,
     heart_of,
     is_string,
     likeness,
-    parts_of,
+    names_in,
     terms_in,
     variables_in,
     words_in,
 )
 from defectscan.unfixed.matching import ALIKE, Match
-from defectscan.unfixed.patterns import leaves, surplus
+from defectscan.unfixed.patterns import surplus
 
 _NEARLY_SAME = 0.7  # likeness
 
@@ -29,17 +32,38 @@ def share_handled(match: Match) -> float:
     pattern = match.translated
     before = [*pattern.above, *pattern.removed, *pattern.below]
     nearby = [*match.above, *match.here, *match.below]
-    shares = []
-    for names_in in (words_in, _tested):
-        brought = names_in(pattern.added) - names_in(before)
-        shares.append(len(brought & names_in(nearby)) / max(len(brought), 1))
-    return max(shares)
+    return max(
+        _share(names(pattern.added) - names(before), names(nearby)) for names in (words_in, _tested)
+    )
 
 
-def lacks_variable(match: Match) -> bool:
-    """Whether the edit reads a variable that the place's function does not have."""
+def share_handled_further(match: Match, added: Sequence[Form], unedited: Sequence[Form]) -> float:
+    """Of the words that a fix brought to its function, the share that the place's already has."""
+    before = words_in([*unedited, *match.pattern.removed])
+    return _share(words_in(added) - before, words_in(match.vicinity))
+
+
+def share_same_uses(match: Match, unedited: Sequence[Form]) -> float:
+    """Of the fixed function's other uses of the names in the edit, the share that the place's has.
+
+    They are often why the edit was needed. Each name counts the same, however often it is used.
+    """
+    pattern = match.pattern
+    working = [form for form in pattern.added if not leaves(form) and not is_logging(form)]
+    shapes = {form.shape for form in match.vicinity}
+    shares = [
+        sum(form.shape in shapes for form in uses) / len(uses)
+        for name in names_in(working or pattern.added or pattern.removed)
+        if (uses := [form for form in unedited if name in form.terms and form.role != "head"])
+    ]
+    return fsum(shares) / len(shares) if shares else 0.5
+
+
+def lacks_variable(match: Match, declared: Set[bytes] = frozenset()) -> bool:
+    """Whether the edit reads a variable that is neither `declared` nor in the place's function."""
     added = match.translated.added
-    return not variables_in(added) - _assigned(added) <= match.code.variables(match.block)
+    needed = variables_in(added) - assigned_in(added) - declared
+    return not needed <= match.code.variables(match.block)
 
 
 def share_foreign(match: Match) -> float:
@@ -51,31 +75,16 @@ def share_foreign(match: Match) -> float:
     needed = [form for form in pattern.added if not leaves(form) or pattern.removed]
     strings = {term for term in terms_in(needed) if is_string(term)}
     brought = (words_in(needed) | strings) & pattern.gained
-    return len(brought - match.code.terms(match.path)) / len(brought) if brought else 0
+    return _share(brought, brought - match.code.terms(match.path))
 
 
 def is_linked(match: Match) -> bool:
     """Whether inserted statements would share a name with a like neighbour."""
-    added = match.translated.added
-    names = variables_in(added) | words_in(added)
+    names = names_in(match.translated.added)
     return any(
         side and alike >= ALIKE and side[0].role != "head" and not names.isdisjoint(side[0].terms)
         for side, alike in zip((match.above, match.below), match.neighbours, strict=True)
     )
-
-
-def is_original(match: Match) -> bool:
-    """Whether the edit mended a slip in copying, such as `cert` for `key`, and this is what was
-    copied: the edit's surroundings speak of the new name, or the place's of the old."""
-    pattern = match.translated
-    if not 0 < len(pattern.lost) == len(pattern.gained) <= 2:
-        return False
-    if not all(parts_of([term]) for term in pattern.lost | pattern.gained):  # an operator
-        return False
-    old, new = parts_of(pattern.lost), parts_of(pattern.gained)
-    ours = parts_of(terms_in([*pattern.above, *pattern.below]))
-    theirs = parts_of(terms_in([*match.above, *match.below]))
-    return bool((new - old) & (ours - theirs) or (old - new) & (theirs - ours))
 
 
 def _is_unedited(match: Match) -> bool:
@@ -100,14 +109,8 @@ def _has_insertion(match: Match) -> bool:
 
 
 def _tested(forms: Sequence[Form]) -> frozenset[bytes]:
-    tests = [form for form in forms if form.role == "test"]
-    return words_in(tests) | variables_in(tests)
+    return names_in([form for form in forms if form.role == "test"])
 
 
-def _assigned(forms: Sequence[Form]) -> set[bytes]:
-    tokens = [b"", *(token for form in forms for token in form.tokens), b""]
-    return {
-        token
-        for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
-        if after in (b"=", b"in", b":") or before == b"as"
-    }
+def _share(wanted: Set[bytes], held: Set[bytes]) -> float:
+    return len(wanted & held) / max(len(wanted), 1)

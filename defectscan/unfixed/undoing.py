@@ -6,6 +6,7 @@ from itertools import chain
 
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.change import EditedFile, added_forms
+from defectscan.unfixed.effects import is_assertion
 from defectscan.unfixed.forms import Form, heart_of, likeness, substance_of
 from defectscan.unfixed.leads import Lead, newest_and_largest
 from defectscan.unfixed.matching import ALIKE
@@ -64,7 +65,7 @@ def _undoing(change: _Edits, fix: Sequence[Pattern]) -> list[tuple[Pattern, Patt
         pair for pair in pairs if _is_same_place(*pair) and _takes_back(*pair, moved, new_code)
     ]
     undone = {fixed for _, fixed in pairs}
-    is_guard = any(form.role == "test" for fixed in undone for form in fixed.added)
+    is_guard = any(_is_guard(form) for fixed in undone for form in fixed.added)
     return pairs if is_guard or len(undone) > len(wanted) / 2 else []
 
 
@@ -99,10 +100,14 @@ def _takes_back(
         if fixed.removed or _shared(taken, moved_by_fix):
             return True
         return not edit.added and not _lives_on(heart_of(taken), new_code)
-    guards = [form for form in taken if form.role == "test" and fixed.adds_guard]
+    guards = [form for form in taken if _is_guard(form) and fixed.adds_guard]
     if edit.added:  # an edited condition must lose the fix's part of it, and gain nothing
         return not edit.gained and any(fixed.gained & guard.terms <= edit.lost for guard in guards)
     return any(not _lives_on(guard, new_code) for guard in guards)
+
+
+def _is_guard(form: Form) -> bool:
+    return form.role == "test" and not is_assertion(form)
 
 
 def _lives_on(statement: Form, new_code: Sequence[Form]) -> bool:

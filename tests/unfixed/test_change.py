@@ -153,3 +153,47 @@ def test_a_file_whose_lines_git_counts_differently_is_no_failure(repo):
     repo.commit("Add the reader", {"a.c": text.encode("utf-16")})
     edited = text.replace("len);", "len - 1);").replace("buf, got", "buf, len")
     assert not staged(repo, {"a.c": edited.encode("utf-16")}).unfixed
+
+
+def test_dropping_an_assertion_that_came_with_a_fix_does_not_undo_it(repo):
+    repo.commit("Add the reader", {"a.c": C.original})
+    assertion = "    DEBUGASSERT(len <= INT_MAX);\n"
+    cap = "    if (len > INT_MAX)\n        len = INT_MAX;\n"
+    repo.edit("a.c", C.unfixed, assertion + cap + C.unfixed)
+    fix = repo.commit("Fix an overflow")
+    text = (repo.path / "a.c").read_text()
+    assert not staged(repo, {"a.c": text.replace(assertion, "")}).unfixed
+    assert places(staged(repo, {"a.c": text.replace(cap, "")})) == [("undone", "a.c", fix)]
+
+
+def test_one_more_option_is_not_missing_from_other_option_loops(repo):
+    def command(name, *options):
+        tests = "".join(
+            f'        if (args[i] == "-{each}") {{\n            {each} = true;\n'
+            "            continue;\n        }\n"
+            for each in options
+        )
+        return (
+            f"void {name}(Args args)\n{{\n    begin_{name}();\n"
+            f"    for (i = 1; i < args.size(); i++) {{\n{tests}    }}\n    run_{name}();\n}}\n"
+        )
+
+    options = "flat", "keep", "quiet", "wide"
+    names = "map", "fold", "trim", "sort", "pack", "dump"
+    repo.commit("Add commands", {f"{name}.cc": command(name, *options) for name in names})
+    longer = command("map", *options[:2], "fast", *options[2:])
+    assert not staged(repo, {"map.cc": longer}).unfixed
+
+
+def test_a_function_is_not_the_twin_of_what_is_added_below_it(repo):
+    repo.commit("Add the loader", {"a.py": PYTHON.original})
+    assert not staged(repo, {"a.py": f"{PYTHON.original}\n\nMOST = limit(10)\n"}).unfixed
+
+
+def test_a_twin_is_named_among_a_change_s_other_edits(repo, sample):
+    values = "".join(f"def f{n}():\n    return g({n})\n" for n in range(8))
+    files = {sample.first: sample.original, sample.second: sample.copy, "values.py": values}
+    repo.commit("Add the readers", files)
+    repo.edit(sample.first, sample.unfixed, sample.fixed)
+    report = staged(repo, {"values.py": values.replace("g(", "h(1, ")})
+    assert places(report) == [("twin", sample.second, None)]

@@ -124,15 +124,37 @@ def test_a_fix_in_one_language_says_nothing_of_another(repo):
     assert (places(report), report.unfixed[0].also) == ([("missed", "b.cpp", fix)], ())
 
 
-def test_only_a_close_copy_outlasts_ten_later_fixes(repo):
-    steps = "".join(f"    c->part_{n} = read_part_{n}(c);\n" for n in range(4))
-    long = C.original.replace("    c->received", steps + "    c->received")
-    files = {"a.c": long, "close.c": long, "loose.c": C.copy, "other.py": "x = 0\n"}
+def test_a_plain_copy_outlasts_many_later_fixes_and_a_looser_one_does_not(repo):
+    loose = C.copy.replace("link->received += n", "count(n)").replace("conn_fail", "give_up")
+    files = {"a.c": C.original, "plain.c": C.original, "loose.c": loose, "other.py": "x = 0\n"}
     repo.commit("Add the readers", files)
     repo.edit("a.c", C.unfixed, C.fixed)
     fix = repo.commit(SUBJECT)
     assert [place.path for place in find_unfixed(repo.path).unfixed[0].also] == ["loose.c"]
-    for number in range(1, 11):
-        repo.commit("Fix a wrong value", {"other.py": f"x = {number}\n"})
+    for number in range(1, 31):
+        repo.commit("Fix a wrong value", {"other.py": f"x = {number}\n"}, days_later=30)
     report = find_unfixed(repo.path)
-    assert (places(report), report.unfixed[0].also) == ([("missed", "close.c", fix)], ())
+    assert (places(report), report.unfixed[0].also) == ([("missed", "plain.c", fix)], ())
+
+
+def test_edits_close_together_in_one_function_are_one_place(repo):
+    repo.commit("Add the readers", {"a.c": C.original, "b.c": C.original})
+    repo.edit("a.c", C.unfixed, C.fixed)
+    repo.edit("a.c", "c->received += got", "c->received += min(got, len)")
+    repo.commit(SUBJECT)
+    [found] = find_unfixed(repo.path).unfixed
+    assert (found.start_line, found.end_line, found.also) == (3, 7, ())
+
+
+@pytest.mark.parametrize("check", ["assert(buf != NULL);", "TRACE_STATE(c, buf);"])
+def test_an_assertion_or_a_trace_is_not_looked_for(repo, check):
+    repo.commit("Add the readers", {"a.c": C.original, "b.c": C.original})
+    repo.commit(SUBJECT, {"a.c": C.original.replace(C.unfixed, f"    {check}\n{C.unfixed}")})
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_a_place_without_a_variable_that_the_edit_needs_is_not_listed(repo):
+    limited = C.original.replace("size_t len)", "size_t len, int most)")
+    repo.commit("Add the readers", {"a.c": limited, "b.c": C.copy})
+    repo.commit(SUBJECT, {"a.c": limited.replace("got < 0", "got < 0 || got > most")})
+    assert not find_unfixed(repo.path).unfixed
