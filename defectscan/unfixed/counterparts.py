@@ -27,7 +27,9 @@ def is_counterpart(match: Match, edited_function: bytes) -> bool:
 def is_particular(match: Match) -> bool:
     """Whether the edit speaks of something that its own surroundings do, and the place's do not."""
     ours, theirs = _surroundings(match)
-    return not parts_of(match.pattern.gained).isdisjoint(ours - theirs)
+    pattern = match.pattern
+    brought = pattern.gained & terms_in(pattern.working or pattern.added)
+    return not parts_of(brought).isdisjoint(ours - theirs)
 
 
 def share_off_topic(match: Match, site: Match, subject: str) -> float:

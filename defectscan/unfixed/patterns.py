@@ -7,7 +7,14 @@ from functools import cached_property
 
 from defectscan.languages import known_language
 from defectscan.records.statements import Signature
-from defectscan.unfixed.effects import CONDITIONS, acts, is_assertion, is_logging, is_message
+from defectscan.unfixed.effects import (
+    CONDITIONS,
+    acts,
+    is_assertion,
+    is_logging,
+    is_message,
+    leaves,
+)
 from defectscan.unfixed.forms import Form, assigned_in, forms_of, heart_of, variables_in
 
 _MOST_EDITS = 16
@@ -60,6 +67,11 @@ class Pattern:
             return range(first, first + len(self.removed))
         return range(first - bool(self.above), first + bool(self.below))
 
+    @cached_property
+    def working(self) -> list[Form]:
+        """What it adds, less logging and ways out, which any place would word in its own way."""
+        return [form for form in self.added if not leaves(form) and not is_logging(form)]
+
     @property
     def adds_guard(self) -> bool:
         return not self.gained.isdisjoint(CONDITIONS)
@@ -86,7 +98,7 @@ class Pattern:
         if self.removed:
             return False
         series = {form.shape for form in (*self.above, *self.below)}
-        items = (form for form in self.added if form.substance >= _LEAST_SUBSTANCE_OF_AN_ITEM)
+        items = (form for form in self.working if form.substance >= _LEAST_SUBSTANCE_OF_AN_ITEM)
         return self.added[0].tokens[0] == b"case" or any(form.shape in series for form in items)
 
     def prepares(self, edits: Iterable["Pattern"]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence, Set
 from math import fsum
 
-from defectscan.unfixed.effects import is_logging, leaves
+from defectscan.unfixed.effects import leaves
 from defectscan.unfixed.forms import (
     Form,
     assigned_in,
@@ -49,11 +49,10 @@ def share_same_uses(match: Match, unedited: Sequence[Form]) -> float:
     They are often why the edit was needed. Each name counts the same, however often it is used.
     """
     pattern = match.pattern
-    working = [form for form in pattern.added if not leaves(form) and not is_logging(form)]
     shapes = {form.shape for form in match.vicinity}
     shares = [
         sum(form.shape in shapes for form in uses) / len(uses)
-        for name in names_in(working or pattern.added or pattern.removed)
+        for name in names_in(pattern.working or pattern.added or pattern.removed)
         if (uses := [form for form in unedited if name in form.terms and form.role != "head"])
     ]
     return fsum(shares) / len(shares) if shares else 0.5
