@@ -1,4 +1,4 @@
-"""What each part of the ranking adds, by the product's own labels.
+"""What each part of the ranking adds, and how the engines compare, by the product's own labels.
 
 python -m benchmarks.ablation CLONE...
 
@@ -9,6 +9,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from msgspec import structs
@@ -17,11 +18,13 @@ from benchmarks.corpus import read_histories, unrelated
 from defectscan.evaluation.outcome import MEASURES, Outcome
 from defectscan.features.tables import Features
 from defectscan.models import engines
-from defectscan.models.prior import LinearModel, ModelPair, Prior, Term
+from defectscan.models.prior import ModelPair, Prior, Term
 from defectscan.models.scorer import score, train
 from defectscan.pipeline.train import WINDOW, TrainingHistory, fit_prior
+from defectscan.records.arrays import Floats
 from defectscan.records.change_log import LabelledSnapshot
 from defectscan.records.features import LabelledTable, TrainingData, density_of
+from defectscan.records.settings import ModelName
 
 DATES = 5
 LABELLED_YEARS = 2
@@ -29,17 +32,23 @@ FEWEST_FIXED = 15
 SHOWN = [MEASURES.index(name) for name in ("top20", "auc", "found10")]
 
 
-def variants(data: TrainingData, prior: Prior, past: Prior) -> Iterator[tuple[str, LinearModel]]:
-    yield "prior on code metrics", prior.models["code"].function
-    yield "prior on code metrics and history", prior.models["full"].function
-    yield "the same, from no later years of any project", past.models["full"].function
+def variants(data: TrainingData, prior: Prior, past: Prior) -> Iterator[tuple[str, Floats]]:
+    """Each one's name and scores."""
+    priors = {
+        "prior on code metrics": prior.models["code"],
+        "prior on code metrics and history": prior.models["full"],
+        "the same, from before the first date": past.models["full"],
+    }
+    for name, models in priors.items():
+        yield name, score(models.function, data.unlabelled).scores
     no_rounds, alone = replace(engines.COMMITTEE, max_rounds=0), replace(engines.MEMBER, penalty=30)
     trained = {
         "own labels, no prior": train(data, weightless(prior), hyper=no_rounds, member=alone),
         "prior and own labels": train(data, prior, hyper=no_rounds),
-        "and Rocus's rounds (the default)": train(data, prior),
+        **{f"--model {name}": train(data, prior, name) for name in get_args(ModelName)},
     }
-    yield from ((name, model.models.function) for name, model in trained.items())
+    for name, model in trained.items():
+        yield name, score(model.models.function, data.unlabelled, model.residuals).scores
 
 
 def weightless(prior: Prior) -> Prior:
@@ -66,17 +75,18 @@ def until(time: int, history: TrainingHistory) -> TrainingHistory:
 def compare(
     years: Sequence[LabelledSnapshot], others: Sequence[TrainingHistory]
 ) -> Iterator[dict[str, list[float]]]:
+    latest = range(max(LABELLED_YEARS, len(years) - DATES), len(years))
+    dates = [at for at in latest if (years[at].function_fixes > 0).sum() >= FEWEST_FIXED]
+    if not dates:
+        return
     prior = fit_prior(others)
-    for at in range(max(LABELLED_YEARS, len(years) - DATES), len(years)):
+    past_prior = fit_prior([until(years[dates[0]].snapshot.time, other) for other in others])
+    for at in dates:
         fixes = years[at].function_fixes
-        if (fixes > 0).sum() < FEWEST_FIXED:
-            continue
-        past_prior = fit_prior([until(years[at].snapshot.time, other) for other in others])
         data = training_data(years[: at + 1])
         lines = data.unlabelled.facts.lines
         outcomes = {"size": Outcome(lines, lines, lines, fixes)}
-        for name, model in variants(data, prior, past_prior):
-            scores = score(model, data.unlabelled).scores
+        for name, scores in variants(data, prior, past_prior):
             outcomes[name] = Outcome(scores, density_of(scores, lines), lines, fixes)
         yield {name: outcome.measures(np.ones_like(lines)) for name, outcome in outcomes.items()}
 

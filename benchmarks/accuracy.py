@@ -1,6 +1,6 @@
 """Runs `defectscan evaluate` on each clone, with a prior fitted on the other clones.
 
-python -m benchmarks.accuracy --priors FOLDER [--model NAME]... CLONE...
+python -m benchmarks.accuracy --priors FOLDER CLONE...
 
 The priors are kept in FOLDER, one for each clone left out, and are fitted only if missing.
 """
@@ -30,9 +30,9 @@ def fit_priors(clones: Sequence[Path], folder: Path) -> None:
         (folder / f"{clone.name}.json").write_bytes(prior.encode())
 
 
-def evaluate(clone: Path, priors: Path, model: str) -> Backtest:
+def evaluate(clone: Path, priors: Path) -> Backtest:
     command = [sys.executable, "-m", "defectscan", "evaluate", str(clone), "--format", "json"]
-    command += ["--model", model, "--prior", str(priors / f"{clone.name}.json")]
+    command += ["--prior", str(priors / f"{clone.name}.json")]
     output = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
     result = msgspec.json.decode(output, type=Backtest)
     if result.trained_prior:
@@ -74,18 +74,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--priors", type=Path, required=True)
-    parser.add_argument("--model", action="append")
     arguments = parser.parse_args()
     fit_priors(arguments.clones, arguments.priors)
-    for model in arguments.model or ["rocus"]:
-        print(f"\n{model}")
-        results = []
-        for clone in arguments.clones:
-            result = evaluate(clone, arguments.priors, model)
-            figures = (getattr(rule, name).value for rule in result.rules[:2] for name in MEASURES)
-            print(f"{clone.name:12}", *(f"{v:.3f}" for v in figures), result.verdict, flush=True)
-            results += [result] * bool(result.rules)
-        print_means(results)
+    results = []
+    for clone in arguments.clones:
+        result = evaluate(clone, arguments.priors)
+        figures = (getattr(rule, name).value for rule in result.rules[:2] for name in MEASURES)
+        print(f"{clone.name:12}", *(f"{v:.3f}" for v in figures), result.verdict, flush=True)
+        results += [result] * bool(result.rules)
+    print_means(results)
 
 
 if __name__ == "__main__":
