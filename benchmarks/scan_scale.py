@@ -8,15 +8,18 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.synthetic import END, generate
+from benchmarks.synthetic import END, commit_of, generate, imported
 
 # About curl's lines and commits.
 FILES, COMMITS = 700, 10_000
 WIDE_COMMIT = 50_000
+LONG_FILE = 8_000  # functions, and commits to them
+MEGABYTE = 10**6
 
 
 def megabytes_held(process: int) -> tuple[float, float]:
@@ -49,21 +52,38 @@ def measure(name: str, repository: Path) -> None:
     print(f"{name}: {elapsed:.1f} s, peak {pss:.0f} MB PSS, {rss:.0f} MB RSS", flush=True)
 
 
-def add_wide_commits(repository: Path) -> None:
+def function(number: int, value: int = 0) -> str:
+    return f"int step_{number}(void)\n{{\n    return {value};\n}}\n"
+
+
+def wide_commits() -> Iterator[bytes]:
     """One commit adds very many files, and one with a 1 MB message changes them all."""
-    stream = []
-    for step, message in enumerate(["Import", "Fix a leak\n\n" + "and so on " * 100_000], 1):
-        stream.append(f"commit refs/heads/main\ncommitter A <a@example.org> {END + step} +0000\n")
-        stream.append(
-            f"data {len(message)}\n{message}\n" + "from refs/heads/main^0\n" * (step == 1)
-        )
-        for number in range(WIDE_COMMIT):
-            text = f"int wide_{number}(void)\n{{\n    return {step};\n}}\n"
-            path = f"wide/{number // 200}/{number}.c"
-            stream.append(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n")
-    git = ["git", "-C", str(repository)]
-    subprocess.run([*git, "fast-import", "--quiet"], input="".join(stream).encode(), check=True)
-    subprocess.run([*git, "reset", "-q", "--hard"], check=True)
+    for step, message in enumerate(["Import", "Fix a leak\n\n" + "and so on " * 100_000]):
+        texts = {f"wide/{n // 200}/{n}.c": function(n, step) for n in range(WIDE_COMMIT)}
+        yield commit_of(message, END + step, texts)
+
+
+def long_file() -> Iterator[bytes]:
+    functions = list(map(function, range(LONG_FILE)))
+    for number in range(LONG_FILE):
+        functions[number] = function(number, 1)
+        yield commit_of("Fix a crash", END + number * 3600, {"long.c": "".join(functions)})
+
+
+def huge_file(text: str) -> Iterator[bytes]:
+    """It is added beside a small file, and then edited."""
+    yield commit_of("Start", END, {"small.c": function(0), "huge.c": text})
+    yield commit_of("Fix a crash", END + 1, {"small.c": function(0, 1), "huge.c": f"{text}int x;"})
+
+
+def odd_shapes() -> Iterator[tuple[str, Iterator[bytes]]]:
+    yield f"two commits of {WIDE_COMMIT:,} files", wide_commits()
+    yield f"one file with {LONG_FILE:,} functions and as many commits", long_file()
+    yield "one line of 30 MB", huge_file(f"int table[] = {{{'1,' * 15 * MEGABYTE}}};\n")
+    statements = '    total = helper_function(total, "a message of usual length");\n' * 40
+    body = f"int step(void)\n{{\n{statements}}}\n"
+    for size in (33, 40):  # the limit lies between
+        yield f"a file of {size} MB", huge_file(body * (size * MEGABYTE // len(body)))
 
 
 def main() -> None:
@@ -76,9 +96,8 @@ def main() -> None:
             repository = generate(Path(folder, str(scale)), FILES * scale, COMMITS * scale)
             lines = sum(file.read_bytes().count(b"\n") for file in repository.rglob("*.c"))
             measure(f"{lines:,} lines, {COMMITS * scale:,} commits", repository)
-        wide = generate(Path(folder, "wide"), 10, 100)
-        add_wide_commits(wide)
-        measure(f"two commits of {WIDE_COMMIT:,} files", wide)
+        for number, (name, commits) in enumerate(odd_shapes()):
+            measure(name, imported(Path(folder, f"odd{number}"), commits))
 
 
 if __name__ == "__main__":
