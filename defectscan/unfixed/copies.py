@@ -6,6 +6,8 @@ from defectscan.languages import known_language
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.change import EditedFile, new_lines
 from defectscan.unfixed.codebase import Codebase
+from defectscan.unfixed.effects import is_message
+from defectscan.unfixed.forms import Form, is_string, terms_in
 from defectscan.unfixed.leads import Lead, joined_leads
 from defectscan.unfixed.matching import Match, find_matches
 from defectscan.unfixed.missed import could_need, weighed_matches
@@ -50,4 +52,10 @@ def _is_new_copy(match: Match, written: Container[tuple[str, int]]) -> bool:
         all((match.path, statement.line) in written for statement in statements)
         and match.context >= _LEAST_CONTEXT
         and match.run >= _LEAST_RUN
+        and _naming_strings(match.here) == _naming_strings(match.pattern.removed)
     )
+
+
+def _naming_strings(forms: Sequence[Form]) -> set[bytes]:
+    """Strings that name something, such as an option. The test for another option is no copy."""
+    return {term for term in terms_in(forms) if is_string(term) and not is_message(term)}

@@ -197,3 +197,12 @@ def test_a_twin_is_named_among_a_change_s_other_edits(repo, sample):
     repo.edit(sample.first, sample.unfixed, sample.fixed)
     report = staged(repo, {"values.py": values.replace("g(", "h(1, ")})
     assert places(report) == [("twin", sample.second, None)]
+
+
+@pytest.mark.parametrize(("option", "kinds"), [("-depth", ["copied"]), ("-width", [])])
+def test_the_test_for_another_option_is_no_copy(repo, option, kinds):
+    parser = C.original.replace("got < 0", 'equal(buf, "-depth")')
+    repo.commit("Add the parser", {"a.c": parser})
+    repo.commit("Fix a crash", {"a.c": parser.replace('"-depth")', '"-depth") && got < len')})
+    report = staged(repo, {"b.c": parser.replace("-depth", option)})
+    assert [each.kind for each in report.unfixed] == kinds
