@@ -52,4 +52,5 @@ def _is_intact(match: Match) -> bool:
 
 
 def _fit(match: Match) -> tuple[float, bool, float, float]:
-    return match.context, match.is_verbatim, match.vocabulary, match.run
+    """Statements that are there tell more than a gap where some might be inserted."""
+    return match.context, bool(match.here) and match.is_verbatim, match.vocabulary, match.run

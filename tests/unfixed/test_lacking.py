@@ -81,3 +81,14 @@ def test_a_fix_that_only_swaps_a_variable_is_listed(repo):
     fix = repo.commit("Fix the count", {"a.c": C.original.replace("+= got", "+= len")})
     repo.git("checkout", "-q", "-b", "stable", "HEAD^")
     assert lacking(repo) == [("lacking", "a.c", fix)]
+
+
+def test_a_backport_is_not_listed_because_a_twin_in_its_file_lacks_it(repo):
+    fixed = C.original.replace(C.unfixed, C.fixed).replace(
+        "    if (got", "    note(got);\n    if (got"
+    )
+    repo.commit("Add the readers", {"a.c": C.original + C.original})
+    repo.commit(SUBJECT, {"a.c": fixed + C.original})
+    repo.git("checkout", "-q", "-b", "stable", "HEAD^")
+    repo.commit("Bring over some changes", {"a.c": fixed + C.original})
+    assert not lacking(repo)
