@@ -20,7 +20,7 @@ def report(mature_origin):
 
 def test_it_learns_from_the_past_and_ranks_today(report):
     assert report.model.name == "rocus"
-    assert (report.model.labelled, report.model.unlabelled) == (3 * 720, 720)
+    assert (report.model.labelled, report.model.unlabelled) == (2 * 720, 720)
     assert 50 < report.model.defective < 400
     assert report.model.basis.startswith("Learned from")
     for modules in (report.functions, report.files):
