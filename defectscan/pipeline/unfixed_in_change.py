@@ -10,9 +10,8 @@ from defectscan.pipeline.runtime import Runtime
 from defectscan.pipeline.signatures import start_reading_signatures, text_reader
 from defectscan.pipeline.target import Target
 from defectscan.records.change_log import LoggedCommit, TrackedSnapshot
-from defectscan.records.dates import DAY, iso_date
+from defectscan.records.dates import DAY
 from defectscan.records.history import Patch
-from defectscan.records.labels import PastFix
 from defectscan.records.statements import SignedFix
 from defectscan.records.tree import Snapshot
 from defectscan.unfixed.change import read_edits
@@ -90,7 +89,4 @@ def _commits_to(paths: Sequence[str], today: TrackedSnapshot) -> set[str]:
 
 def _signed(target: Target, runtime: Runtime, fixes: Sequence[LoggedCommit]) -> list[SignedFix]:
     signatures = start_reading_signatures(target, runtime, [fix.id for fix in fixes]).result()
-    return [
-        SignedFix(PastFix(f.id, iso_date(f.time), f.subject, f.issues), f.time, signatures[f.id])
-        for f in fixes
-    ]
+    return [SignedFix(fix.as_past_fix(), fix.time, signatures[fix.id]) for fix in fixes]

@@ -7,8 +7,6 @@ from functools import cache, cached_property
 import numpy as np
 
 from defectscan.ranking.evidence import EvidenceTable, FileEvidence, FunctionEvidence
-from defectscan.records.change_log import LoggedCommit
-from defectscan.records.dates import iso_date
 from defectscan.records.features import Evidence, Scores, density_of
 from defectscan.records.history import overload_numbers
 from defectscan.records.labels import PastFix
@@ -33,7 +31,7 @@ class LevelOrder:
             scored, self._evidence = scores.functions, FunctionEvidence(scores)
             listed = listed[scores.file_of_function]
         self._fix_events, commits = scored.table.facts.past_fixes, scores.snapshot.log.commits
-        self._past_fix = cache(lambda place: _as_past_fix(commits[place]))
+        self._past_fix = cache(lambda place: commits[place].as_past_fix())
         # Rounded before sorting, so that the last bits of arithmetic cannot change the order.
         rounded = scored.scores.round(6)
         densities = density_of(scored.scores, scored.table.facts.lines, level).round(9)
@@ -123,7 +121,3 @@ class Ranking:
             for _, source in self._files
             for number in overload_numbers([f.qualified_name for f in source.functions])
         ]
-
-
-def _as_past_fix(commit: LoggedCommit) -> PastFix:
-    return PastFix(commit.id, iso_date(commit.time), commit.subject, commit.issues)

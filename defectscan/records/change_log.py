@@ -4,7 +4,9 @@ import numpy as np
 from msgspec import Struct
 
 from defectscan.records.arrays import Flags, Floats, Ints
+from defectscan.records.dates import iso_date
 from defectscan.records.history import Pause
+from defectscan.records.labels import PastFix
 from defectscan.records.source import Source
 
 UNCOMMITTED = ""  # stands for a commit id
@@ -20,6 +22,9 @@ class LoggedCommit(Struct, frozen=True, gc=False, array_like=True):
     coauthors: tuple[int, ...] = ()
     subject: str = ""  # this and the rest are kept for fixes only
     issues: tuple[str, ...] = ()
+
+    def as_past_fix(self) -> PastFix:
+        return PastFix(self.id, iso_date(self.time), self.subject, self.issues)
 
 
 class Events(Struct, frozen=True):

@@ -32,7 +32,9 @@ _WORDS_IN_SAYING_SO = (b"generated", b"amalgamation")  # far quicker to look for
 _GENERATORS_BANNER = re.compile(
     rb"""A\ Bison\ parser,\ made\ by | code\ produced\ by\ gperf | translated\ by\ f2c
     | Meta\ object\ code\ from\ reading | Resource\ object\ code | original\ parser\ id\ follows
-    | Driver\ template\ for\ the\ LEMON | /(?<![\s\S]/)\*\[clinic\ input\]\s+preserve""",
+    | Driver\ template\ for\ the\ LEMON
+    | /(?<![\s\S]/) \*\[clinic\ input\]\s+preserve    # only at the start; \A would slow the search
+    """,
     re.VERBOSE,
 )
 # Parser generators that write no banner give themselves away by their first line.

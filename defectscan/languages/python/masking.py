@@ -68,7 +68,7 @@ class _Masker:
                 self.code[start:] = text[start:]
         if end == len(text):  # a closed string leaves the last line feed
             self._doubts.note(start, "string", "is never closed")
-        self.code[start:end] = masks.literal(end - start)
+        self._hide_literal(start, end)
         return end
 
     def _hide_literal(self, start: int, end: int) -> None:
