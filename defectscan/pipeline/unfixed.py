@@ -1,6 +1,7 @@
 """The `unfixed` job: code that past fixes missed, or fixes of another branch that this lacks."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from defectscan.history.timeline import build_timeline
 from defectscan.pipeline.history import list_commits, mine_history
@@ -17,7 +18,8 @@ from defectscan.pipeline.target import Target
 from defectscan.records.dates import iso_date
 from defectscan.records.history import Commit, History, Timeline
 from defectscan.records.labels import PastFix, Verdict
-from defectscan.records.statements import SignedFix
+from defectscan.records.statements import SignedFix, Statement
+from defectscan.records.tree import Snapshot
 from defectscan.records.unfixed import UnfixedReport
 from defectscan.repository import log
 from defectscan.repository.checkout import Repository
@@ -27,27 +29,31 @@ from defectscan.unfixed.lacking import find_lacking
 from defectscan.unfixed.missed import find_missed
 from defectscan.unfixed.suspicions import gather
 
+_JOB = "Looking for unfixed code"
+
+
+class Material(NamedTuple):
+    """What a search compares. The workers may still be reading the statements and the fixes."""
+
+    code: Snapshot
+    history: History
+    now: int
+    statements: Pending[dict[str, list[Statement]]]
+    fixes: Pending[list[SignedFix]]
+    warnings: tuple[str, ...]
+
 
 def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None) -> UnfixedReport:
-    repository = target.need_repository("Looking for unfixed code")
+    repository = target.need_repository(_JOB)
     other = None if fixes_from is None else repository.resolve(fixes_from)
-    tracker = read_tracker(target, runtime)
-    measuring = start_measuring(target, runtime, target.tree)
-    timeline = _only_in(other, target, repository) if other else list_commits(target, runtime)
-    mined = mine_history(target, runtime, timeline, measuring)
-    code = measuring.result()
-    labels = label_commits(target, mined.history, tracker)
-
-    runtime.progress("Comparing the code with past fixes")
-    reading_code = start_reading_statements(target, runtime, code)
-    reading_fixes = _start_reading_fixes(target, runtime, mined.history, labels.verdicts)
+    code, history, now, statements, fixes, warnings = start_reading(target, runtime, other)
     if other:
-        known = _settled(mined.history, other, target, repository)
-        wanted = [each for each in reading_fixes.result() if each.fix.commit not in known]
-        leads = find_lacking(wanted, reading_code.result())
+        known = _settled(history, other, target, repository)
+        wanted = [each for each in fixes.result() if each.fix.commit not in known]
+        leads = find_lacking(wanted, statements.result())
     else:
-        codebase = Codebase(reading_code.result().items())  # while the workers read the fixes
-        leads = find_missed(reading_fixes.result(), codebase, timeline.now)
+        codebase = Codebase(statements.result().items())  # while the workers read the fixes
+        leads = find_missed(fixes.result(), codebase, now)
     with text_reader(target, code) as read:
         covered = (lead for lead in leads if target.covers(lead.path))
         suspicions = gather(covered, code.sources, read, target.settings.dismiss)
@@ -59,12 +65,32 @@ def list_unfixed(target: Target, runtime: Runtime, fixes_from: str | None = None
         web_url=web_url(target),
         uncommitted=tuple(patch.new_path for patch in edits if patch.new_path),
         fixes_from=fixes_from,
-        fixes_compared=len(reading_fixes.result()),
+        fixes_compared=len(fixes.result()),
         unfixed=suspicions.listed,
         dismissed=suspicions.dismissed,
         fails_on_unfixed=target.chosen.fail_on_unfixed and bool(suspicions.listed),
         skipped=tuple(skip for skip in code.skipped if target.covers(skip.path)),
-        warnings=(*mined.warnings, *labels.warnings, *code.warnings, *target.warnings()),
+        warnings=(*warnings, *target.warnings()),
+    )
+
+
+def start_reading(target: Target, runtime: Runtime, other: str | None = None) -> Material:
+    """With the scanned history's fixes, or those that only the `other` commit's has."""
+    tracker = read_tracker(target, runtime)
+    measuring = start_measuring(target, runtime, target.tree)
+    timeline = _only_in(other, target) if other else list_commits(target, runtime)
+    mined = mine_history(target, runtime, timeline, measuring)
+    code = measuring.result()
+    labels = label_commits(target, mined.history, tracker)
+
+    runtime.progress("Comparing the code with past fixes")
+    return Material(
+        code,
+        mined.history,
+        timeline.now,
+        start_reading_statements(target, runtime, code),
+        _start_reading_fixes(target, runtime, mined.history, labels.verdicts),
+        warnings=(*mined.warnings, *labels.warnings, *code.warnings),
     )
 
 
@@ -82,10 +108,10 @@ def _start_reading_fixes(
     return Pending(lambda: [signed(commit) for commit in fixes if reading.result().get(commit.id)])
 
 
-def _only_in(other: str, target: Target, repository: Repository) -> Timeline:
+def _only_in(other: str, target: Target) -> Timeline:
     """The commits of the other branch that the scanned one does not have."""
     ours = [f"^{target.commit}"] if target.commit else []
-    theirs = list(log.walk(repository.git, other, *ours))
+    theirs = list(log.walk(target.need_repository(_JOB).git, other, *ours))
     return build_timeline(theirs, target.settings.history_years) if theirs else Timeline()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from defectscan.languages import known_language
 from defectscan.records.statements import Statement
-from defectscan.unfixed.forms import Form, forms_of, terms_in, variables_in
+from defectscan.unfixed.forms import Form, forms_of, variables_in
 
 Key = bytes | tuple[bytes, bytes]  # a word, a shape, or the shapes of two statements in a row
 
@@ -22,8 +22,6 @@ class Codebase:
         self._block_starts: list[int] = []
         self._block_paths: list[str] = []
         self._variables: dict[int, frozenset[bytes]] = {}
-        self._forms_by_path: dict[str, list[Form]] = defaultdict(list)
-        self._terms: dict[str, frozenset[bytes]] = {}
         positions: dict[Key, list[int]] = defaultdict(list)
         for path, statements in passages:
             forms, previous = forms_of(known_language(path), statements), None
@@ -38,7 +36,6 @@ class Codebase:
                 previous = form
             self.statements += statements
             self.forms += forms
-            self._forms_by_path[path] += forms
         self._block_starts.append(len(self.forms))
         self._positions = positions
 
@@ -57,8 +54,3 @@ class Codebase:
         if block.start not in self._variables:
             self._variables[block.start] = variables_in(self.forms[block.start : block.stop])
         return self._variables[block.start]
-
-    def terms(self, path: str) -> frozenset[bytes]:
-        if path not in self._terms:
-            self._terms[path] = terms_in(self._forms_by_path[path])
-        return self._terms[path]

@@ -17,7 +17,7 @@ from defectscan.unfixed.past_fixes import PastFixes
 # Only a part of the code is read, so nothing tells boilerplate apart but a lack of context.
 _LEAST_CONTEXT = 0.6
 _LEAST_RUN = 1.5
-_LEAST_WEIGHT = 4.5
+_LEAST_WEIGHT = 3.5
 
 
 def find_copies(

@@ -53,4 +53,5 @@ def _is_intact(match: Match) -> bool:
 
 def _fit(match: Match) -> tuple[float, bool, float, float]:
     """Statements that are there tell more than a gap where some might be inserted."""
-    return match.context, bool(match.here) and match.is_verbatim, match.vocabulary, match.run
+    is_untouched = bool(match.here) and match.here == list(match.pattern.removed)
+    return match.context, is_untouched, match.vocabulary, match.run

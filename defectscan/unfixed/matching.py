@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import sqrt
+from statistics import fmean
 
 from defectscan.languages import known_language
 from defectscan.unfixed.codebase import Codebase
@@ -14,6 +15,7 @@ from defectscan.unfixed.patterns import Pattern
 ALIKE = 0.55  # the least likeness of two statements that are taken to correspond
 _MOST_CANDIDATES = 30  # for one key of the index. This bound keeps the time linear.
 _WINDOW = 8  # statements on each side of a place
+_NEAREST = 2  # the same, for those that count most
 _VICINITY = 60  # the same, for what is asked of its function. This bound too keeps the time linear.
 
 _Pair = tuple[Form, Form]  # a statement of the pattern, and one of the place
@@ -76,6 +78,13 @@ class Match:
             return max(self.neighbours)
         return sum(map(likeness, self.pattern.removed, self.here)) / len(self.here)
 
+    @property
+    def nearest(self) -> float:
+        """The mean likeness of the edited statements and of those just around them."""
+        around = (zip(ours[:_NEAREST], theirs, strict=False) for ours, theirs in self._sides)
+        pairs = chain(zip(self.pattern.removed, self.here, strict=True), *around)
+        return fmean([likeness(one, other) for one, other in pairs if one.role != "head"] or [0])
+
     @cached_property
     def context(self) -> float:
         """The share of the pattern's surroundings that the place has too, leaving heads aside."""
@@ -118,10 +127,11 @@ class Match:
 
     @property
     def is_verbatim(self) -> bool:
-        """Whether the edited statements, or an insertion's neighbours, are equal, names and all."""
+        """Whether the edited statements, or an insertion's neighbours, differ only in variables."""
         if self.here:
-            return self.here == list(self.pattern.removed)
-        return all(ours and theirs and ours[0] == theirs[0] for ours, theirs in self._sides)
+            return self.here == list(self.translated.removed)
+        sides = (self.translated.above[::-1], self.above), (self.translated.below, self.below)
+        return all(ours and theirs and ours[0] == theirs[0] for ours, theirs in sides)
 
     @property
     def shown(self) -> range:

@@ -5,25 +5,25 @@ from collections.abc import Iterator, Sequence
 
 from defectscan.records.statements import SignedFix
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.counterparts import is_original
+from defectscan.unfixed.effects import acts
+from defectscan.unfixed.evidence import Circumstances, MatchEvidence, evidence_for
+from defectscan.unfixed.forms import variables_in
 from defectscan.unfixed.leads import Lead, joined_leads
 from defectscan.unfixed.matching import ALIKE, Match, find_matches
-from defectscan.unfixed.ordering import (
-    Circumstances,
-    evidence_for,
-    is_worth_weighing,
-    least_weight,
-    weigh,
-)
+from defectscan.unfixed.ordering import is_worth_weighing, least_weight, weigh
 from defectscan.unfixed.past_fixes import PastFixes
 from defectscan.unfixed.patterns import Pattern
-from defectscan.unfixed.relevance import is_linked, lacks_edit, share_handled
+from defectscan.unfixed.purpose import is_original
+from defectscan.unfixed.relevance import is_linked, lacks_edit, lacks_variable, share_handled
+
+# Code that stands in more places than this is an idiom, unless all around it was copied too.
+_MOST_RIVALS, _CONTEXT_OF_A_COPY = 12, 0.8
 
 
 def find_missed(fixes: Sequence[SignedFix], code: Codebase, now: int) -> Iterator[Lead]:
     past = PastFixes(fixes)
     for fix in fixes:
-        least = least_weight(now - fix.time, past.count_after(fix), len(fixes))
+        least = least_weight(now - fix.time, len(fixes))
         yield from joined_leads("missed", fix.fix, weighed_matches(fix, past, code, least))
 
 
@@ -31,6 +31,14 @@ def weighed_matches(
     fix: SignedFix, past: PastFixes, code: Codebase, least: float
 ) -> Iterator[tuple[Match, float]]:
     """The places that lack one of the fix's edits, and weigh at least so much."""
+    weighed = ((match, weigh(evidence)) for match, evidence in candidates(fix, past, code, least))
+    return ((match, weight) for match, weight in weighed if weight >= least)
+
+
+def candidates(
+    fix: SignedFix, past: PastFixes, code: Codebase, least: float
+) -> Iterator[tuple[Match, MatchEvidence]]:
+    """The places that lack one of the fix's edits, less those that could hardly weigh so much."""
     found = [each for pattern in past.patterns(fix) if (each := _search(pattern, code, least))]
     fitting = defaultdict(list)
     for _, matches in found:
@@ -39,17 +47,12 @@ def weighed_matches(
     edits = [Pattern.of(signature) for signature in fix.signatures] if fitting else []
     for site, matches in found:
         for match in matches:
-            if past.wrote_since(fix, match):
-                continue
-            known = Circumstances(
-                site,
-                rivals=sum(other.run >= match.run - 0.5 for other in matches),
-                edits=edits,
-                fitting=fitting[match.block],
-                recurs=past.recurs(fix, match.pattern),
-            )
-            if (weight := weigh(evidence_for(match, known, fix.fix.subject))) >= least:
-                yield match, weight
+            rivals = sum(other.run >= match.run - 0.5 for other in matches)
+            known = Circumstances(site, rivals, edits, fitting[match.block])
+            is_idiom = rivals > _MOST_RIVALS and match.context < _CONTEXT_OF_A_COPY
+            fits = not lacks_variable(match, _declared(match, known))
+            if fits and not is_idiom and not past.wrote_since(fix, match):
+                yield match, evidence_for(match, known, fix.fix.subject)
 
 
 def could_need(match: Match, least: float) -> bool:
@@ -60,6 +63,15 @@ def could_need(match: Match, least: float) -> bool:
         and lacks_edit(match)
         and not is_original(match)
     )
+
+
+def _declared(match: Match, known: Circumstances) -> frozenset[bytes]:
+    """The variables that would come with the rest of the fix."""
+    companions = (
+        form for edit in known.fitting if edit is not match.pattern for form in edit.added
+    )
+    declarations = (form for edit in known.edits for form in edit.added if not acts(form))
+    return variables_in([*companions, *declarations])
 
 
 def _search(pattern: Pattern, code: Codebase, least: float) -> tuple[Match, list[Match]] | None:

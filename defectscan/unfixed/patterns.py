@@ -20,6 +20,12 @@ from defectscan.unfixed.forms import Form, assigned_in, forms_of, heart_of, vari
 _MOST_EDITS = 16
 _MOST_REMOVED, _MOST_ADDED = 5, 12  # statements in one edit
 _LEAST_SUBSTANCE_OF_AN_ITEM = 0.5
+# All the terms that come and go when code is reworded without a change of meaning.
+_RESTYLINGS = frozenset(
+    frozenset(terms.split())
+    for terms in b"""likely, unlikely, NULL nullptr,
+    ! == NULL, ! == nullptr, != NULL, != nullptr""".split(b",")
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +84,12 @@ class Pattern:
 
     @property
     def changes_behaviour(self) -> bool:
-        """Not so an edit to imports, a function's head, declarations, assertions or messages."""
+        """Not so an edit to imports, heads, declarations, assertions, messages or style."""
         edited = [*self.removed, *self.added]
         if any(form.role in ("head", "import") for form in edited):
             return False
         changed = self.gained | self.lost
-        if changed and all(map(is_message, changed)):
+        if changed in _RESTYLINGS or (changed and all(map(is_message, changed))):
             return False
         # A logging call's arguments can be at fault, but not its presence or its wording.
         is_reworded = len(self.added) != len(self.removed) or any(map(is_message, changed))
@@ -91,6 +97,11 @@ class Pattern:
             acts(form) and not is_assertion(form) and not (is_reworded and is_logging(form))
             for form in edited
         )
+
+    @property
+    def swaps_constant(self) -> bool:
+        changed = self.gained | self.lost
+        return bool(self.lost) and all(term.isupper() or term[:1].isdigit() for term in changed)
 
     @property
     def extends_list(self) -> bool:

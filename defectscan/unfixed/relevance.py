@@ -3,15 +3,12 @@
 from collections.abc import Sequence, Set
 from math import fsum
 
-from defectscan.unfixed.effects import leaves
 from defectscan.unfixed.forms import (
     Form,
     assigned_in,
     heart_of,
-    is_string,
     likeness,
     names_in,
-    terms_in,
     variables_in,
     words_in,
 )
@@ -37,12 +34,6 @@ def share_handled(match: Match) -> float:
     )
 
 
-def share_handled_further(match: Match, added: Sequence[Form], unedited: Sequence[Form]) -> float:
-    """Of the words that a fix brought to its function, the share that the place's already has."""
-    before = words_in([*unedited, *match.pattern.removed])
-    return _share(words_in(added) - before, words_in(match.vicinity))
-
-
 def share_same_uses(match: Match, unedited: Sequence[Form]) -> float:
     """Of the fixed function's other uses of the names in the edit, the share that the place's has.
 
@@ -59,22 +50,10 @@ def share_same_uses(match: Match, unedited: Sequence[Form]) -> float:
 
 
 def lacks_variable(match: Match, declared: Set[bytes] = frozenset()) -> bool:
-    """Whether the edit reads a variable that is neither `declared` nor in the place's function."""
-    added = match.translated.added
-    needed = variables_in(added) - assigned_in(added) - declared
-    return not needed <= match.code.variables(match.block)
-
-
-def share_foreign(match: Match) -> float:
-    """Of the words and strings that the edit brought, the share that the place's file lacks.
-
-    The statement that a guard leads to is left aside, since any place would word its own.
-    """
-    pattern = match.pattern
-    needed = [form for form in pattern.added if not leaves(form) or pattern.removed]
-    strings = {term for term in terms_in(needed) if is_string(term)}
-    brought = (words_in(needed) | strings) & pattern.gained
-    return _share(brought, brought - match.code.terms(match.path))
+    """Whether the edit brings a variable that is neither `declared` nor in the place's function."""
+    pattern = match.translated
+    brought = variables_in(pattern.added) - variables_in(pattern.removed)
+    return not brought - assigned_in(pattern.added) - declared <= match.code.variables(match.block)
 
 
 def is_linked(match: Match) -> bool:
@@ -97,14 +76,19 @@ def _is_unedited(match: Match) -> bool:
 
 
 def _has_insertion(match: Match) -> bool:
-    """Whether more statements nearby are like the inserted one than were in the pattern."""
+    """Whether the inserted statement, or a like one close by, is commoner here than it was."""
     pattern = match.translated
     heart, reach = heart_of(pattern.added), len(pattern.added) + 2
+    before = pattern.above[::-1], pattern.below
+    here = match.above[: len(pattern.above)], match.below[: len(pattern.below)]
 
-    def count(*sides: Sequence[Form]) -> int:
+    def alike(*sides: Sequence[Form]) -> int:
         return sum(likeness(heart, form) >= _NEARLY_SAME for side in sides for form in side[:reach])
 
-    return count(match.above, match.below) > count(pattern.above[::-1], pattern.below)
+    def same(*sides: Sequence[Form]) -> int:
+        return sum(side.count(heart) for side in sides)
+
+    return alike(match.above, match.below) > alike(*before) or same(*here) > same(*before)
 
 
 def _tested(forms: Sequence[Form]) -> frozenset[bytes]:

@@ -16,13 +16,14 @@ from defectscan.records.statements import Statement
 from defectscan.unfixed.change import EditedFile
 from defectscan.unfixed.checksums import ChecksumSets
 from defectscan.unfixed.codebase import Codebase
-from defectscan.unfixed.counterparts import is_original
+from defectscan.unfixed.evidence import Circumstances, evidence_for
 from defectscan.unfixed.forms import Form, overlap, variables_in, words_in
 from defectscan.unfixed.leads import Lead
 from defectscan.unfixed.matching import Match, find_matches
-from defectscan.unfixed.ordering import Circumstances, evidence_for, weigh
+from defectscan.unfixed.ordering import weigh
 from defectscan.unfixed.passages import statements_in
 from defectscan.unfixed.patterns import Pattern, portable_patterns
+from defectscan.unfixed.purpose import is_original
 from defectscan.unfixed.relevance import lacks_edit, lacks_variable
 
 _MOST_EDITS = 48  # a larger change is a sweep, whose author has searched for like code
@@ -30,8 +31,8 @@ _FUNCTIONS_READ = 5  # for each edit
 _LEAST_WORDS = 0.7  # the share of the words around an edit that a function must have to be read
 _LEAST_CONTEXT = 0.6
 _LEAST_RUN = 1.5
-_LEAST_WEIGHT = 5.2
-_LEAST_WEIGHT_OF_A_COPY = 3.5
+_LEAST_WEIGHT = 4.9
+_LEAST_WEIGHT_OF_A_COPY = 3.3
 _LEAST_SHARED = 0.7  # of a copy's statements and its original's
 _MOST_COPIES = 4  # more are an idiom
 

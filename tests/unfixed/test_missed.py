@@ -131,8 +131,8 @@ def test_a_plain_copy_outlasts_many_later_fixes_and_a_looser_one_does_not(repo):
     repo.edit("a.c", C.unfixed, C.fixed)
     fix = repo.commit(SUBJECT)
     assert [place.path for place in find_unfixed(repo.path).unfixed[0].also] == ["loose.c"]
-    for number in range(1, 31):
-        repo.commit("Fix a wrong value", {"other.py": f"x = {number}\n"}, days_later=30)
+    for number in range(1, 91):
+        repo.commit("Fix a wrong value", {"other.py": f"x = {number}\n"}, days_later=10)
     report = find_unfixed(repo.path)
     assert (places(report), report.unfixed[0].also) == ([("missed", "plain.c", fix)], ())
 
@@ -158,3 +158,49 @@ def test_a_place_without_a_variable_that_the_edit_needs_is_not_listed(repo):
     repo.commit("Add the readers", {"a.c": limited, "b.c": C.copy})
     repo.commit(SUBJECT, {"a.c": limited.replace("got < 0", "got < 0 || got > most")})
     assert not find_unfixed(repo.path).unfixed
+
+
+def test_a_variable_that_the_fix_declares_is_not_wanted_of_the_place(repo):
+    repo.commit("Add the readers", {"a.c": C.original, "b.c": C.original})
+    repo.edit("a.c", "    char *buf =", "    size_t most;\n    char *buf =")
+    repo.edit("a.c", "if (got < 0)", "if (got < 0 || limit_of(c, &most) < got)")
+    fix = repo.commit(SUBJECT)
+    assert places(find_unfixed(repo.path)) == [("missed", "b.c", fix)]
+
+
+@pytest.mark.parametrize("test", ["!buf", "unlikely(buf == NULL)", "buf == nullptr"])
+def test_a_restyled_test_is_not_looked_for(repo, test):
+    guarded = C.original.replace(C.unfixed, C.fixed.replace("!buf", "buf == NULL"))
+    repo.commit("Add the readers", {"a.cc": guarded, "b.cc": guarded})
+    repo.commit(SUBJECT, {"a.cc": guarded.replace("buf == NULL", test)})
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_an_inverted_test_is_no_restyling(repo):
+    guarded = C.original.replace(C.unfixed, C.fixed.replace("!buf", "buf != NULL"))
+    repo.commit("Add the readers", {"a.c": guarded, "b.c": guarded})
+    fix = repo.commit(SUBJECT, {"a.c": guarded.replace("buf != NULL", "!buf")})
+    assert places(find_unfixed(repo.path)) == [("missed", "b.c", fix)]
+
+
+def test_a_place_that_has_the_inserted_statement_a_little_further_on_is_not_listed(repo):
+    step = "    c->flags |= READING;\n"
+    late = C.original.replace("    return parse", f"{step}    return parse")
+    before = C.original.replace("    int got", "    c->flags &= READING;\n    int got")
+    late = late.replace("    int got", "    c->flags &= READING;\n    int got")
+    repo.commit("Add the readers", {"a.c": before, "b.c": late})
+    repo.commit(SUBJECT, {"a.c": before.replace("    c->flags &=", f"{step}    c->flags &=")})
+    assert not find_unfixed(repo.path).unfixed
+
+
+def test_an_idiom_is_not_listed_though_as_many_copies_are(repo):
+    idiom = "int f{0}(struct conn *c)\n{{\n    int rc = start{0}(c);\n    if (rc < 0)\n"
+    idiom += "        return rc;\n    return finish{0}(c);\n}}\n"
+    repo.commit("Add steps", {f"step{n}.c": idiom.format(n) for n in range(25)})
+    repo.commit("Fix a hang", {"step0.c": idiom.format(0).replace("rc < 0", "rc <= 0")})
+    assert not find_unfixed(repo.path).unfixed
+
+    repo.commit("Add more", {f"more{n}.c": C.copy for n in range(24)})
+    fixed_once(repo, C)
+    [found] = find_unfixed(repo.path).unfixed
+    assert len(found.also) == 24

@@ -1,42 +1,36 @@
 """Signs that like code is meant to differ, read from the parts of its names."""
 
-from collections.abc import Set
-
 from defectscan.unfixed.forms import parts_of, terms_in
 from defectscan.unfixed.matching import Match
 
-_OPPOSITES = [
-    pair.split(b"/")
-    for pair in b"""
-    read/write rd/wr send/recv send/receive snd/rcv tx/rx in/out input/output upload/download
-    req/res req/resp req/rsp request/response client/server cli/srv src/dst
-    get/set load/save load/store encode/decode enc/dec encrypt/decrypt
-    add/del add/remove insert/erase push/pop inc/dec incr/decr alloc/free
-    open/close lock/unlock enable/disable start/stop start/end begin/end
-    min/max left/right first/last front/back up/down next/prev
-    """.split()
-]
-
-
-def is_counterpart(match: Match, edited_function: bytes) -> bool:
-    """Whether the two functions' names or surroundings are opposites, as `send` and `recv` are."""
-    names = parts_of([edited_function]), parts_of([match.function_name])
-    return _are_opposed(*names) or _are_opposed(*_surroundings(match))
+_PLATFORMS = frozenset(
+    b"win windows msvc unix posix linux darwin macos aix bsd freebsd netbsd openbsd sunos".split()
+)
 
 
 def is_particular(match: Match) -> bool:
     """Whether the edit speaks of something that its own surroundings do, and the place's do not."""
-    ours, theirs = _surroundings(match)
-    pattern = match.pattern
+    ours, theirs = surroundings(match)
+    pattern = match.translated
     brought = pattern.gained & terms_in(pattern.working or pattern.added)
     return not parts_of(brought).isdisjoint(ours - theirs)
 
 
 def share_off_topic(match: Match, site: Match, subject: str) -> float:
     """Of the subject's words that are in the fixed function, the share that the place's lacks."""
-    topic = {part for part in parts_of([subject.encode()]) if len(part) > 2}
-    topic &= parts_of(terms_in(site.vicinity))
+    topic = _topic(subject) & parts_of(terms_in(site.vicinity))
     return len(topic - parts_of(terms_in(match.vicinity))) / max(len(topic), 1)
+
+
+def names_only_site(match: Match, site: Match, subject: str) -> bool:
+    """Whether a word of the subject is in the fixed function's name, and not in the place's."""
+    own = parts_of([site.function_name]) - parts_of([match.function_name])
+    return not own.isdisjoint(_topic(subject))
+
+
+def is_for_other_platform(match: Match, site: Match) -> bool:
+    ours, theirs = (parts_of([each.path.encode(errors="replace")]) for each in (site, match))
+    return not _PLATFORMS.isdisjoint(ours ^ theirs)
 
 
 def is_original(match: Match) -> bool:
@@ -53,14 +47,13 @@ def is_original(match: Match) -> bool:
     return bool((new - old) & (ours - theirs) or (old - new) & (theirs - ours))
 
 
-def _surroundings(match: Match) -> tuple[set[bytes], set[bytes]]:
+def surroundings(match: Match) -> tuple[set[bytes], set[bytes]]:
     """The parts of the names around the edit, and of those in as many statements at the place."""
-    pattern = match.pattern
+    pattern = match.translated
     ours = [*pattern.above, *pattern.removed, *pattern.below]
     theirs = [*match.above[: len(pattern.above)], *match.here, *match.below[: len(pattern.below)]]
     return parts_of(terms_in(ours)), parts_of(terms_in(theirs))
 
 
-def _are_opposed(ours: Set[bytes], theirs: Set[bytes]) -> bool:
-    one, other = ours - theirs, theirs - ours
-    return any((a in one and b in other) or (b in one and a in other) for a, b in _OPPOSITES)
+def _topic(subject: str) -> set[bytes]:
+    return {part for part in parts_of([subject.encode()]) if len(part) > 2}
