@@ -1,3 +1,3 @@
 """The release number, apart so that `--version` imports nothing else."""
 
-VERSION = "0.2.1"
+VERSION = "0.2.2"
